@@ -1,0 +1,23 @@
+# Found by their usual names, so that conda, a site's modules and Spack all serve.
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI REQUIRED COMPONENTS C CXX)
+
+set(HDF5_PREFER_PARALLEL ON)
+find_package(HDF5 REQUIRED COMPONENTS C)
+if(NOT HDF5_IS_PARALLEL)
+  message(FATAL_ERROR "fareflow needs a parallel (MPI) build of HDF5; the one in ${HDF5_INCLUDE_DIRS} is serial")
+endif()
+find_path(HIGHFIVE_INCLUDE_DIR highfive/H5File.hpp REQUIRED)
+
+find_package(Arrow REQUIRED)
+find_package(Parquet REQUIRED)
+find_package(Boost REQUIRED CONFIG COMPONENTS serialization)
+find_package(CLI11 REQUIRED)
+find_package(Eigen3 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Iconv REQUIRED)
+find_package(indicators REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)

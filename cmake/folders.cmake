@@ -1,0 +1,22 @@
+# fareflow_folder(NAME [PUBLIC libraries...] [PRIVATE libraries...])
+# Makes the library fareflow_NAME of every source in the calling folder and below it.
+function(fareflow_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "PUBLIC;PRIVATE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(fareflow_${name} STATIC ${sources})
+  get_filename_component(parent "${CMAKE_CURRENT_SOURCE_DIR}" DIRECTORY)
+  target_include_directories(fareflow_${name} PUBLIC "${parent}")
+  target_link_libraries(fareflow_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# fareflow_embed(NAME FILE)
+# Lets fareflow_NAME write `#include "<FILE's name>.inc"` to get a text file of the project as a string.
+function(fareflow_embed name file)
+  set(source "${PROJECT_SOURCE_DIR}/${file}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+  file(READ "${source}" text)
+  get_filename_component(leaf "${file}" NAME)
+  file(CONFIGURE OUTPUT "embedded/${leaf}.inc" CONTENT "R\"embedded(@text@)embedded\"" @ONLY)
+  target_include_directories(fareflow_${name} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/embedded")
+endfunction()

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+
+#include "core/codes.hpp"
+#include "core/time.hpp"
+
+namespace fareflow {
+
+inline constexpr double kNoNumber = std::numeric_limits<double>::quiet_NaN();
+
+enum class TicketType : std::uint8_t { adult, student, child };
+
+/// A railway ticket that was used. A history is a passenger's tickets in the order of travel.
+struct Ticket {
+  Seconds departure = kNoTime;
+  Seconds arrival = kNoTime;  ///< may be unknown
+  City from = City::none;
+  City to = City::none;
+  RailStation from_station = RailStation::none;
+  RailStation to_station = RailStation::none;
+  Train train = Train::none;
+  TicketType type = TicketType::adult;
+};
+
+enum class Action : std::uint8_t { entry, exit, board, alight };
+enum class Mode : std::uint8_t { metro, bus };
+enum class CardType : std::uint8_t { single, stored, unknown };
+
+/// A card held to a gate or a bus's reader.
+struct Tap {
+  Seconds time = kNoTime;
+  double fare = kNoNumber;
+  Station station = Station::none;
+  Line line = Line::none;
+  Device device = Device::none;
+  Action action = Action::entry;
+  Mode mode = Mode::metro;
+  CardType card_type = CardType::unknown;
+};
+
+/// The bits of Trip::inferred.
+enum Inferred : std::uint8_t { kEntryTime = 1, kEntryStation = 2, kExitTime = 4, kExitStation = 8 };
+
+/// One ride of a card. At least one of its times is known; any other field may be missing.
+struct Trip {
+  Seconds entry_time = kNoTime;
+  Seconds exit_time = kNoTime;
+  double fare = kNoNumber;
+  Station entry_station = Station::none;
+  Station exit_station = Station::none;
+  Line line = Line::none;
+  float confidence = 1;  ///< that the inferred stations are right
+  Mode mode = Mode::metro;
+  CardType card_type = CardType::unknown;
+  std::uint8_t inferred = 0;
+
+  Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
+};
+
+}  // namespace fareflow

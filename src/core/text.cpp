@@ -1,0 +1,81 @@
+#include "core/text.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+#include <numeric>
+#include <vector>
+
+#include <utf8proc.h>
+
+namespace fareflow {
+namespace {
+
+std::string map_unicode(std::string_view text, int options) {
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto size = utf8proc_map(
+      reinterpret_cast<const utf8proc_uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
+      &mapped,
+      static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | options));
+  const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
+  return std::string(trim(size < 0 ? text : std::string_view(reinterpret_cast<const char*>(mapped), size)));
+}
+
+std::vector<std::string_view> characters(std::string_view text) {
+  std::vector<std::string_view> result;
+  for (std::size_t start = 0, end = 1; start < text.size(); ++end) {
+    if (end < text.size() && (text[end] & 0xC0) == 0x80) continue;
+    result.push_back(text.substr(start, end - start));
+    start = end;
+  }
+  return result;
+}
+
+std::size_t edit_distance(std::span<const std::string_view> from, std::span<const std::string_view> to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const std::string_view character : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t i = 1; i < row.size(); ++i) {
+      const std::size_t replaced = diagonal + (character == to[i - 1] ? 0 : 1);
+      diagonal = row[i];
+      row[i] = std::min({replaced, row[i] + 1, row[i - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
+}
+
+std::string_view trim(std::string_view text) {
+  const auto blank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
+  while (!text.empty() && blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && blank(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string normalise(std::string_view text) {
+  return is_ascii(text) ? std::string(trim(text)) : map_unicode(text, 0);
+}
+
+std::string fold(std::string_view text) { return map_unicode(text, UTF8PROC_CASEFOLD); }
+
+std::string nearest(std::string_view word, std::span<const std::string> candidates) {
+  const auto letters = characters(word);
+  std::string best;
+  std::size_t fewest = SIZE_MAX;
+  for (const std::string& candidate : candidates) {
+    const std::size_t edits = edit_distance(letters, characters(candidate));
+    if (edits < fewest) {
+      fewest = edits;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+}  // namespace fareflow

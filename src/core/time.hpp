@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+
+namespace fareflow {
+
+/// A duration, or a reading of the operator's local clock counted from 1970-01-01 00:00.
+using Seconds = std::int64_t;
+/// A date, counted from 1970-01-01.
+using Day = std::int32_t;
+
+inline constexpr Seconds kMinute = 60;
+inline constexpr Seconds kHour = 60 * kMinute;
+inline constexpr Seconds kDay = 24 * kHour;
+inline constexpr Seconds kNoTime = std::numeric_limits<Seconds>::min();
+
+inline constexpr int kFirstYear = 1900;
+inline constexpr int kLastYear = 2100;
+
+struct Date {
+  int year;
+  int month;
+  int day;
+};
+
+constexpr Seconds start_of(Day day) { return day * kDay; }
+constexpr Day day_of(Seconds time) { return static_cast<Day>((time < 0 ? time - (kDay - 1) : time) / kDay); }
+constexpr Seconds time_of_day(Seconds time) { return time - start_of(day_of(time)); }
+/// 0 for Monday to 6 for Sunday.
+constexpr int weekday_of(Day day) { return (day % 7 + 10) % 7; }
+
+/// Empty if there is no such date between kFirstYear and kLastYear.
+std::optional<Day> to_day(Date date);
+Date date_of(Day day);
+int year_of(Day day);
+Day new_year(int year);
+
+/// Days from `first` to `last`, both included.
+struct DayRange {
+  Day first = 0;
+  Day last = -1;
+
+  bool contains(Day day) const { return first <= day && day <= last; }
+  int size() const { return last < first ? 0 : last - first + 1; }
+  bool operator==(const DayRange&) const = default;
+};
+
+/// These write `YYYY-MM-DD` and `YYYY-MM-DD HH:MM:SS`, and return the end of the text.
+char* write_date(char* out, Day day);
+char* write_time(char* out, Seconds time);
+std::string format_date(Day day);
+std::string format_time(Seconds time);
+
+}  // namespace fareflow

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+
+# tests/NAME/*.cpp test src/NAME, as one program.
+foreach(folder IN LISTS FAREFLOW_FOLDERS)
+  get_filename_component(name ${folder} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+  if(sources)
+    add_executable(test_${name} ${sources})
+    target_include_directories(test_${name} PRIVATE .)
+    target_compile_options(test_${name} PRIVATE -O0) # compiling them takes longer than running them
+    target_link_libraries(test_${name} PRIVATE fareflow_${name} fmt::fmt GTest::gmock GTest::gtest_main)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  endif()
+endforeach()
+
+# These run the program under mpirun, as a user does. Each launch has a time limit of its own as well.
+# They need the packages of tools/environments/python.yml.
+foreach(suite pipeline faults)
+  add_test(NAME ${suite}
+           COMMAND pytest -q -n 2 -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
+  set_tests_properties(${suite} PROPERTIES
+                       TIMEOUT 1800
+                       ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+endforeach()

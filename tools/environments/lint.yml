@@ -1,0 +1,7 @@
+# What tools/lint runs.
+channels: [conda-forge]
+dependencies:
+  - clang=22.1.0
+  - clang-tools=22.1.0
+  - shellcheck
+  - ruff
