@@ -13,6 +13,7 @@ dependencies:
   - highfive=2.10
   - libboost-devel=1.91
   - eigen=5.0
+  - libsvm
   - yaml-cpp=0.8
   - gtest=1.18
   - libparquet=25
