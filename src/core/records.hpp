@@ -38,6 +38,9 @@ struct Tap {
   Action action = Action::entry;
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
+  bool station_from_device = false;  ///< the export left the station blank
+
+  bool starts_trip() const { return action == Action::entry || action == Action::board; }
 };
 
 /// The bits of Trip::inferred.
@@ -57,6 +60,7 @@ struct Trip {
   std::uint8_t inferred = 0;
 
   Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
+  bool same_station() const { return entry_station != Station::none && entry_station == exit_station; }
 };
 
 }  // namespace fareflow

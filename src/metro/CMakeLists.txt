@@ -1,0 +1,1 @@
+fareflow_folder(metro PUBLIC fareflow_core)

@@ -1,0 +1,161 @@
+#include "metro/trips/pairing.hpp"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <tuple>
+
+namespace fareflow::metro {
+namespace {
+
+constexpr std::size_t kModes = 2;
+
+/// Within one time and mode, starts come before ends. Fares compare as bits, since they may be NaN.
+auto tie_key(const Tap& tap) {
+  return std::tuple(tap.mode, !tap.starts_trip(), tap.station, tap.station_from_device, tap.line, tap.device,
+                    tap.action, tap.card_type, std::bit_cast<std::uint64_t>(tap.fare));
+}
+
+template <class Code>
+bool may_be_equal(Code a, Code b) {
+  return a == b || a == Code::none || b == Code::none;
+}
+
+bool repeats(const Tap& tap, const Tap& earlier, const PairingSettings& settings) {
+  const Seconds window = tap.action == Action::board ? settings.bus_repeat_seconds : settings.repeat_seconds;
+  return tap.action == earlier.action && tap.time - earlier.time <= window &&
+         may_be_equal(tap.station, earlier.station) &&
+         (tap.mode == Mode::metro || may_be_equal(tap.line, earlier.line));
+}
+
+/// Takes the taps of one mode in order, and keeps the trip that is under way.
+class Pairer {
+ public:
+  Pairer(const PairingSettings& settings, std::vector<Trip>& trips) : settings_(settings), trips_(trips) {}
+
+  void add(const Tap& tap) {
+    if (tap.starts_trip()) {
+      open_ = &tap;
+      open_row_ = trips_.size();
+      start(new_trip(tap), tap);
+    } else {
+      finish(closes_open_trip(tap) ? trips_[open_row_] : new_trip(tap), tap);
+      open_ = nullptr;
+    }
+  }
+
+  /// Taps with one time are put in the order that makes most trips, and fewest that end where they began.
+  /// `next` is the mode's first later tap, if any.
+  void add_tied(std::span<const Tap> tied, const Tap* next) {
+    const auto first_end = std::ranges::partition_point(tied, &Tap::starts_trip);
+    std::span<const Tap> starts(tied.begin(), first_end);
+    std::span<const Tap> ends(first_end, tied.end());
+    const bool last_start_has_later_end =
+        next != nullptr && !next->starts_trip() && next->time - tied[0].time <= settings_.max_trip_seconds;
+    const std::size_t held_back = last_start_has_later_end ? 1 : 0;
+    while (!ends.empty()) {
+      if (!closes_open_trip(ends.front()) && starts.size() > held_back) {
+        add(starts.front());
+        starts = starts.subspan(1);
+      }
+      const bool take_first = merit(ends.front(), starts) > merit(ends.back(), starts);
+      add(take_first ? ends.front() : ends.back());
+      ends = ends.subspan(take_first ? 1 : 0, ends.size() - 1);
+    }
+    for (const Tap& tap : starts) add(tap);
+  }
+
+ private:
+  bool closes_open_trip(const Tap& end) const {
+    return open_ != nullptr && end.time - open_->time <= settings_.max_trip_seconds &&
+           (end.mode == Mode::metro || may_be_equal(end.line, open_->line));
+  }
+
+  /// People leave at another station than they entered, and tend to enter again where they left.
+  int merit(const Tap& end, std::span<const Tap> later_starts) const {
+    const bool goes_somewhere = closes_open_trip(end) && end.station != open_->station;
+    const bool leads_on = !later_starts.empty() && end.station == later_starts.front().station;
+    return (goes_somewhere ? 2 : 0) + (leads_on ? 1 : 0);
+  }
+
+  Trip& new_trip(const Tap& tap) { return trips_.emplace_back(Trip{.mode = tap.mode}); }
+
+  static void start(Trip& trip, const Tap& tap) {
+    trip.entry_time = tap.time;
+    trip.entry_station = tap.station;
+    trip.fare = tap.fare;
+    trip.line = tap.line;
+    trip.card_type = tap.card_type;
+    if (tap.station_from_device) trip.inferred |= kEntryStation;
+  }
+
+  static void finish(Trip& trip, const Tap& tap) {
+    trip.exit_time = tap.time;
+    trip.exit_station = tap.station;
+    // Some exports show the fare on one tap and zero on the other, and some show it on both.
+    if (std::isnan(trip.fare) || tap.fare > trip.fare) trip.fare = tap.fare;
+    if (trip.line == Line::none) trip.line = tap.line;
+    if (trip.card_type == CardType::unknown) trip.card_type = tap.card_type;
+    if (tap.station_from_device) trip.inferred |= kExitStation;
+  }
+
+  const PairingSettings& settings_;
+  std::vector<Trip>& trips_;
+  const Tap* open_ = nullptr;
+  std::size_t open_row_ = 0;
+};
+
+}  // namespace
+
+void sort_taps(std::span<Tap> taps) {
+  const auto before = [](const Tap& a, const Tap& b) {
+    return a.time != b.time ? a.time < b.time : tie_key(a) < tie_key(b);
+  };
+  if (!std::ranges::is_sorted(taps, before)) std::ranges::sort(taps, before);
+}
+
+bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings) {
+  const auto limit = static_cast<std::size_t>(settings.max_taps_per_day);
+  for (std::size_t i = limit; i < taps.size(); ++i) {
+    if (taps[i].time - taps[i - limit].time < kDay) return true;
+  }
+  return false;
+}
+
+std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings) {
+  const auto on_the_hour = [](const Tap& tap) { return tap.time % kHour == 0; };
+  if (std::ranges::all_of(taps, on_the_hour) || is_shared_id(taps, settings)) return 0;
+
+  std::array<Tap*, kModes> latest{};
+  std::size_t kept = 0;
+  for (const Tap& tap : taps) {
+    Tap*& earlier = latest[index(tap.mode)];
+    if (earlier == nullptr || !repeats(tap, *earlier, settings)) {
+      earlier = &taps[kept++];
+      if (earlier != &tap) *earlier = tap;
+    } else if (earlier->station == Station::none) {
+      earlier->station = tap.station;
+      earlier->station_from_device = tap.station_from_device;
+    }
+  }
+  return taps.size() - kept;
+}
+
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips) {
+  std::array<Pairer, kModes> pairers{Pairer(settings, trips), Pairer(settings, trips)};
+  for (auto first = taps.begin(); first != taps.end();) {
+    auto end = first + 1;
+    while (end != taps.end() && end->time == first->time && end->mode == first->mode) ++end;
+    Pairer& pairer = pairers[index(first->mode)];
+    if (end - first == 1) {
+      pairer.add(*first);
+    } else {
+      const auto next = std::ranges::find(end, taps.end(), first->mode, &Tap::mode);
+      pairer.add_tied({first, end}, next == taps.end() ? nullptr : &*next);
+    }
+    first = end;
+  }
+}
+
+}  // namespace fareflow::metro

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "core/records.hpp"
+
+// One card's taps become its trips by sort_taps, remove_repeats and pair_taps, in that order.
+namespace fareflow::metro {
+
+struct PairingSettings {
+  Seconds max_trip_seconds = 3 * kHour;
+  Seconds repeat_seconds = kMinute;
+  /// A gate lets one person through on a card, but on a bus a second tap pays for a companion.
+  Seconds bus_repeat_seconds = 0;
+  /// An id with more taps than this within 24 hours is a staff or default id, used by many people.
+  int max_taps_per_day = 100;
+};
+
+/// Sorts by time, then by every other field, so that the order of the source rows leaves no trace.
+void sort_taps(std::span<Tap> taps);
+
+/// Whether these sorted taps are too many to be one person's.
+bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings);
+
+/// Drops each tap that does again what the card has just done at the same place. The kept taps move to the
+/// front, and the number dropped is returned. A shared id has no repeats, nor has a card whose times are all
+/// whole hours: there, taps that look alike are different rides.
+std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings);
+
+/// Appends the card's trips in order of time. Each tap ends up in exactly one: an entry or boarding is paired
+/// with the next tap of its mode if that ends a trip in time, and any other tap makes a trip of its own.
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips);
+
+}  // namespace fareflow::metro
