@@ -1,0 +1,1 @@
+fareflow_folder(learn PUBLIC fareflow_core PRIVATE Eigen3::Eigen)
