@@ -1,0 +1,1 @@
+fareflow_folder(network PUBLIC fareflow_core)
