@@ -1,0 +1,1 @@
+fareflow_folder(rail PUBLIC fareflow_core)

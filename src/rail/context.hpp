@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "core/calendar.hpp"
+#include "core/geography.hpp"
+#include "core/records.hpp"
+
+namespace fareflow::rail {
+
+/// What is known of a passenger besides the tickets. Any of it may be missing.
+struct Passenger {
+  City native = City::none;
+  int birth_year = 0;               ///< 0 if unknown
+  City previous_home = City::none;  ///< in the year before the first ticket, from an earlier run
+  float previous_confidence = 0;
+};
+
+struct SeasonSettings {
+  int bridge_days = 2;  ///< leave that people add on either side of a public holiday
+  int summer_first_month = 7;
+  int summer_last_month = 8;
+  /// The winter vacation lies this far on either side of a week-long break in January or February.
+  int winter_vacation_days = 18;
+};
+
+/// The calendar's view of one day. The counts run from the first observed year, so two days give a span's.
+struct DayFacts {
+  std::int32_t ordinary_days_before = 0;   ///< outside holidays and vacations
+  std::int32_t weekend_nights_before = 0;  ///< between two days off that are no holiday
+  std::int32_t workdays_before = 0;
+  std::int16_t year = 0;
+  std::int16_t holiday = 0;  ///< numbers the holidays, widened by bridge days, from 1; else 0
+  std::int8_t month = 0;
+  bool summer = false;
+  bool winter_vacation = false;
+  bool winter_festival = false;  ///< the break itself with its bridge days: Spring Festival in China
+};
+
+/// What all passengers share, laid out for quick look-up. Build it once per run.
+class Context {
+ public:
+  /// `observed` holds every ticket's day of departure. `cities` has a position per city code, or is empty.
+  Context(const Calendar& calendar, DayRange observed, std::span<const Position> cities = {},
+          const SeasonSettings& seasons = {});
+
+  DayRange observed() const { return observed_; }
+  /// The observed days of a year in which a ticket departs.
+  DayRange observed_in(int year) const { return years_[year - days_.front().year]; }
+  /// Exact up to two months outside the observed years.
+  const DayFacts& on(Day day) const { return days_[std::clamp(day - first_, 0, last_index_)]; }
+  int year_at(Seconds time) const { return on(day_of(time)).year; }
+
+  bool has_positions() const { return !cities_.empty(); }
+  /// The square of the straight line between two cities; NaN if either has no position.
+  float squared_km(City a, City b) const {
+    if (!has_positions()) return kNoNumber;
+    const auto &p = cities_[index(a)], &q = cities_[index(b)];
+    return (p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) + (p[2] - q[2]) * (p[2] - q[2]);
+  }
+  float km(City a, City b) const { return std::sqrt(squared_km(a, b)); }
+
+ private:
+  void mark_holidays(const Calendar& calendar, const SeasonSettings& seasons);
+
+  DayRange observed_;
+  Day first_;
+  int last_index_;
+  std::vector<DayFacts> days_;
+  std::vector<DayRange> years_;
+  std::vector<std::array<float, 3>> cities_;  ///< km from the Earth's centre
+};
+
+/// When a ticket's ride ended, as far as is known.
+inline Seconds end_of(const Ticket& ticket) { return std::max(ticket.departure, ticket.arrival); }
+
+/// The time between two neighbouring tickets. Without an arrival time it includes the first ride.
+inline Seconds pause_between(const Ticket& before, const Ticket& after) {
+  return std::max<Seconds>(after.departure - end_of(before), 0);
+}
+
+inline float in_days(Seconds time) { return static_cast<float>(time) * (1.0F / kDay); }
+
+}  // namespace fareflow::rail
