@@ -1,0 +1,47 @@
+"""The command line of tools/benchmark."""
+
+import argparse
+import importlib
+import os
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+from benchmarks.frame import HOME, Bench, positive
+
+
+def main() -> None:
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
+    names = [
+        module.name for module in modules if not module.ispkg and module.name not in ("__main__", "frame")
+    ]
+    parser = argparse.ArgumentParser(prog="tools/benchmark", description="Times fareflow beside its peers.")
+    parser.add_argument("name", choices=names)
+    # Only the chosen benchmark is imported: the others' libraries are slow to load.
+    name = parser.parse_args(sys.argv[1:2]).name
+    benchmark = importlib.import_module(f"benchmarks.{name}")
+
+    parser = argparse.ArgumentParser(
+        prog=f"tools/benchmark {name}",
+        description=benchmark.__doc__,
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    parser.add_argument("--ranks", type=positive, default=2, help="MPI ranks, and the cores that all run on")
+    parser.add_argument("--seed", type=int, default=1, help="of the simulated data")
+    parser.add_argument(
+        "--repeats", type=positive, default=1, help="runs of each program; the fastest counts"
+    )
+    benchmark.add_arguments(parser)
+    options = parser.parse_args(sys.argv[2:])
+
+    cores = sorted(os.sched_getaffinity(0))
+    if options.ranks > len(cores):
+        parser.error(f"--ranks {options.ranks} needs as many cores, and there are {len(cores)}")
+    os.sched_setaffinity(0, cores[: options.ranks])
+    HOME.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix="scratch-", dir=HOME) as scratch:
+        benchmark.run(Bench(options.ranks, options.seed, options.repeats, Path(scratch)), options)
+
+
+main()

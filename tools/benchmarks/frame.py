@@ -1,0 +1,156 @@
+"""What the benchmarks share: cached data, measured processes and the table of results."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+HOME = ROOT / "build" / "benchmarks"
+POLL_SECONDS = 0.02
+
+Argument = str | int | float | Path
+
+
+@dataclass(frozen=True)
+class Measurement:
+    name: str
+    seconds: float
+    peak_bytes: int
+    output: Path
+    """The folder or file that the program wrote."""
+
+
+@dataclass(frozen=True)
+class Bench:
+    ranks: int
+    seed: int
+    repeats: int
+    scratch: Path
+    """Empty at the start, and removed at the end."""
+
+    def mpirun(self, *arguments: Argument) -> list[Argument]:
+        # Unbound, the ranks keep to the cores that this process was given, as the peers do.
+        return ["mpirun", "-n", self.ranks, "--bind-to", "none", "fareflow", *arguments]
+
+    def generate(self, kind: str, people: int, days: int | None = None) -> Path:
+        """The folder of `fareflow generate`, kept between runs until the simulation's source changes."""
+        folder = HOME / f"{kind}-{people}-people-{days or 'default'}-days-seed-{self.seed}"
+        job = folder / "job.yaml"
+        changed = max(path.stat().st_mtime for path in (ROOT / "src" / "simulate").rglob("*.*"))
+        if not job.exists() or job.stat().st_mtime < changed:
+            period: list[Argument] = ["--days", days] if days else []
+            print(f"generating {folder}", file=sys.stderr)
+            watch(self.mpirun("generate", kind, folder, "--people", people, "--seed", self.seed, *period))
+            os.sync()  # or the first program measured would pay for writing it out
+        for path in folder.glob("*.csv"):
+            read_into_cache(path)
+        return folder
+
+    def measure(self, name: str, command: Sequence[Argument], output: Path) -> Measurement:
+        """The fastest of the repeats. The folder `output` is removed before each, so nothing is reused."""
+        runs = []
+        for _ in range(self.repeats):
+            print(f"running {name}", file=sys.stderr)
+            shutil.rmtree(output, ignore_errors=True)
+            runs.append(watch(command))
+        return Measurement(name, *min(runs), output)
+
+    def fareflow(self, job: Path, *arguments: Argument, name: str = "fareflow") -> Measurement:
+        """Measures `fareflow run JOB ARGUMENTS` into a fresh results folder."""
+        output = self.scratch / name
+        return self.measure(name, self.mpirun("run", job, "--set", f"output={output}", *arguments), output)
+
+    def peer(self, name: str, script: str, *arguments: Argument) -> Measurement:
+        """Measures `peers/SCRIPT.py ARGUMENTS OUTPUT THREADS`. The script makes the folder OUTPUT."""
+        output = self.scratch / name
+        path = Path(__file__).parent / "peers" / f"{script}.py"
+        return self.measure(name, [sys.executable, path, *arguments, output, self.ranks], output)
+
+    def export(self, run: Measurement, table: str) -> Path:
+        """One of fareflow's tables as a CSV file."""
+        path = self.scratch / f"{run.name}-{table}.csv"
+        with path.open("wb") as file:
+            subprocess.run(["fareflow", "export", run.output, table], stdout=file, check=True)
+        return path
+
+
+def positive(text: str) -> int:
+    """A type for options."""
+    if int(text) < 1:
+        raise ValueError(text)
+    return int(text)
+
+
+def read_into_cache(path: Path) -> None:
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
+
+
+def watch(command: Sequence[Argument]) -> tuple[float, int]:
+    """Runs a command. Gives its wall time, and the sum of the peak resident bytes of all its processes."""
+    words = [str(word) for word in command]
+    peaks: dict[int, int] = {}
+    with tempfile.TemporaryFile("w+", errors="replace") as log:
+        start = time.perf_counter()
+        process = subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        ended = threading.Event()
+
+        def poll() -> None:
+            while not ended.wait(POLL_SECONDS):
+                note_peaks(process.pid, peaks)
+
+        poller = threading.Thread(target=poll, daemon=True)
+        poller.start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        ended.set()
+        poller.join()
+        if status != 0:
+            log.seek(0)
+            sys.exit(f"{log.read()}{shlex.join(words)} ended with status {status}")
+    return seconds, sum(peaks.values())
+
+
+def note_peaks(pid: int, peaks: dict[int, int]) -> None:
+    """Reads the kernel's high-water mark of a process and of all its descendants."""
+    with suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+        for line in Path(f"/proc/{pid}/status").read_text().splitlines():
+            if line.startswith("VmHWM:"):
+                peaks[pid] = int(line.split()[1]) * 1024
+        for thread in Path(f"/proc/{pid}/task").iterdir():
+            for child in (thread / "children").read_text().split():
+                note_peaks(int(child), peaks)
+
+
+def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """As Markdown."""
+    for cells in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
+
+
+def print_measurements(title: str, ours: Measurement, *peers: Measurement) -> None:
+    print(f"{title}\n")
+    print_table(
+        ["program", "seconds", "peak MiB", f"time / {ours.name}'s", f"memory / {ours.name}'s"],
+        [
+            [
+                run.name,
+                f"{run.seconds:.2f}",
+                f"{run.peak_bytes / 2**20:.0f}",
+                f"{run.seconds / ours.seconds:.2f}",
+                f"{run.peak_bytes / ours.peak_bytes:.2f}",
+            ]
+            for run in (ours, *peers)
+        ],
+    )

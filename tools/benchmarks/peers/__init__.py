@@ -1,0 +1,1 @@
+"""What an analyst would write without fareflow. Each script runs as a process of its own."""

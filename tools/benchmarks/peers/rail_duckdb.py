@@ -1,0 +1,74 @@
+"""rail_duckdb.py TICKETS STATIONS OUTPUT THREADS
+
+The home is the city of the longest stays, rings are cut at home, a ring's shape is its number of legs, and a
+year's chain is one of three types. That is less than fareflow does: no gaps, other evidence or rejects.
+"""
+
+import sys
+from pathlib import Path
+
+import duckdb
+
+JOB = """
+CREATE TABLE cities AS
+SELECT city, (row_number() OVER (ORDER BY city))::SMALLINT AS code FROM (SELECT DISTINCT city FROM stations);
+
+CREATE TABLE codes AS SELECT station, code FROM stations JOIN cities USING (city);
+
+CREATE TABLE rides AS
+WITH coded AS (
+    SELECT passenger, departure, arrival, o.code AS origin, d.code AS destination
+    FROM tickets JOIN codes o ON o.station = from_station JOIN codes d ON d.station = to_station
+)
+SELECT passenger, departure, origin, destination,
+       lag(destination) OVER history AS came_to,
+       CASE WHEN lead(origin, 1, destination) OVER history = destination
+            THEN coalesce(epoch_ms(lead(departure) OVER history),
+                          epoch_ms(make_date(year(departure) + 1, 1, 1)))
+                 - epoch_ms(arrival)
+       END // 60000 AS stay_minutes
+FROM coded
+WINDOW history AS (PARTITION BY passenger ORDER BY departure);
+
+CREATE TABLE residence AS
+WITH stays AS (
+    SELECT passenger, destination AS city, stay_minutes FROM rides WHERE stay_minutes IS NOT NULL
+    UNION ALL
+    SELECT passenger, origin, dayofyear(departure) * 1440 FROM rides WHERE came_to IS NULL
+), totals AS (
+    SELECT passenger, city, sum(stay_minutes)::INT AS stay_minutes FROM stays GROUP BY passenger, city
+)
+SELECT passenger, arg_max(city, stay_minutes) AS home FROM totals GROUP BY passenger;
+
+CREATE TABLE ring_legs AS
+SELECT passenger, departure, origin, destination,
+       (count(*) FILTER (origin = home OR coalesce(came_to, home) = home)
+           OVER (PARTITION BY passenger ORDER BY departure ROWS UNBOUNDED PRECEDING))::INT AS ring
+FROM rides JOIN residence USING (passenger);
+
+CREATE TABLE rings AS
+SELECT *, least(legs, 5)::TINYINT AS corners
+FROM (SELECT passenger, ring, min(departure) AS start, count(*)::INT AS legs
+      FROM ring_legs GROUP BY passenger, ring);
+
+CREATE VIEW chains AS
+SELECT passenger, CASE WHEN 2 * simple > total THEN 1 WHEN 2 * longest > total THEN 2 ELSE 3 END AS type
+FROM (SELECT passenger, sum(legs) AS total, sum(if(legs <= 2, legs, 0)) AS simple, max(legs) AS longest
+      FROM rings GROUP BY passenger);
+
+CREATE VIEW city_od AS
+SELECT departure::DATE AS date, origin, destination, count(*) AS trips FROM rides GROUP BY ALL;
+"""
+
+
+def main(tickets: str, stations: str, output: str, threads: str) -> None:
+    Path(output).mkdir()
+    database = duckdb.connect(config={"threads": threads, "preserve_insertion_order": False})
+    database.read_csv(tickets, dtype={"passenger": "VARCHAR"}).create_view("tickets")
+    database.read_csv(stations).create("stations")
+    database.execute(JOB)
+    for table in ("cities", "residence", "ring_legs", "rings", "chains", "city_od"):
+        database.sql(f"FROM {table}").write_parquet(f"{output}/{table}.parquet")
+
+
+main(*sys.argv[1:])
