@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "learn/statistics.hpp"
+
 namespace fareflow {
 namespace {
 
@@ -18,8 +20,7 @@ double merged_distance(Linkage linkage, double to_a, double to_b, double a_to_b,
 
 /// Merges in the order found, each naming one sample from either side.
 std::vector<Merge> follow_chains(Matrix& distances, Linkage linkage) {
-  std::vector<std::size_t> alive(distances.rows());
-  std::iota(alive.begin(), alive.end(), 0);
+  std::vector<std::size_t> alive = first_numbers(distances.rows());
   std::vector<std::size_t> sizes(alive.size(), 1);
   std::vector<std::size_t> chain;
   std::vector<Merge> merges;
@@ -58,8 +59,7 @@ Dendrogram link(Matrix distances, Linkage linkage) {
   Dendrogram tree{distances.rows(), follow_chains(distances, linkage)};
   std::ranges::stable_sort(tree.merges, {}, &Merge::height);
 
-  std::vector<std::size_t> parents(tree.samples + tree.merges.size());
-  std::iota(parents.begin(), parents.end(), 0);
+  std::vector<std::size_t> parents = first_numbers(tree.samples + tree.merges.size());
   const auto root = [&](std::size_t node) {
     while (parents[node] != node) node = parents[node] = parents[parents[node]];
     return node;

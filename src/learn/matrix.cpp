@@ -3,6 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "learn/statistics.hpp"
+
 namespace fareflow {
 
 Matrix::Matrix(std::initializer_list<std::vector<double>> rows) {
@@ -31,6 +33,21 @@ Matrix pairwise_distances(const Matrix& points) {
     }
   }
   return distances;
+}
+
+Matrix points_at_distances(const Matrix& distances) {
+  // The Cholesky factor of the inner products, with the first point as the origin.
+  Matrix points(distances.rows(), distances.rows());
+  const auto square = [&](std::size_t i, std::size_t j) { return distances(i, j) * distances(i, j); };
+  for (std::size_t j = 1; j < points.rows(); ++j) {
+    const auto unexplained = [&](std::size_t i) {
+      return (square(0, i) + square(0, j) - square(i, j)) / 2 - dot(points.row(i).first(j), points.row(j));
+    };
+    const double pivot = unexplained(j);
+    if (pivot <= 1e-10 * square(0, j)) continue;  // the point opens no new direction
+    for (std::size_t i = j; i < points.rows(); ++i) points(i, j) = unexplained(i) / std::sqrt(pivot);
+  }
+  return points;
 }
 
 }  // namespace fareflow

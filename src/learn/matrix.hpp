@@ -60,4 +60,7 @@ inline double squared_distance(std::span<const double> a, std::span<const double
 /// The Euclidean distance between every two rows: square and symmetric.
 Matrix pairwise_distances(const Matrix& points);
 
+/// The reverse: points that lie at these Euclidean distances, with no more features than there are points.
+Matrix points_at_distances(const Matrix& distances);
+
 }  // namespace fareflow

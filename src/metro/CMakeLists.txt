@@ -1,1 +1,1 @@
-fareflow_folder(metro PUBLIC fareflow_core)
+fareflow_folder(metro PUBLIC fareflow_core fareflow_learn)

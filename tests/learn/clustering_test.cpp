@@ -50,6 +50,12 @@ TEST(Linkage, CutsIntoAnyNumberOfClusters) {
   EXPECT_EQ(link(Matrix(4, 4), Linkage::average).cut(1), Partition(4, 0));
 }
 
+TEST(Matrix, PointsCanBeRebuiltFromTheirDistances) {
+  const Matrix distances = pairwise_distances(kPoints);
+  EXPECT_LT(squared_distance(pairwise_distances(points_at_distances(distances)).values(), distances.values()),
+            1e-20);
+}
+
 TEST(Indices, AgreeWithScikitLearn) {
   for (const Partition& groups : {kGroups, Partition{7, 7, 7, 0, 0, 0, 3, 3}}) {
     EXPECT_NEAR(silhouette(pairwise_distances(kPoints), groups), 0.7481101075, 1e-9);
