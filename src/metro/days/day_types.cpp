@@ -38,6 +38,7 @@ std::vector<DayKind> label_clusters(const DaySamples& samples, const Partition& 
     ++kinds[clusters[i]][kind_of(samples.days[i], calendar)];
   }
   std::vector<DayKind> labels;
+  labels.reserve(kinds.size());
   for (const auto& [cluster, counts] : kinds) labels.push_back(counts.label());
   if (labels.empty()) return labels;
 

@@ -137,8 +137,8 @@ double DayCounts::trips(std::size_t row) const {
 }
 
 DaySamples sample_days(const DayCounts& counts, const DayTypeSettings& settings) {
-  std::vector<double> trips;
-  for (std::size_t row = 0; row < counts.days.size(); ++row) trips.push_back(counts.trips(row));
+  std::vector<double> trips(counts.days.size());
+  for (std::size_t row = 0; row < trips.size(); ++row) trips[row] = counts.trips(row);
   DaySamples samples;
   if (trips.empty()) return samples;
   const double least = settings.min_day_share * median(trips);
