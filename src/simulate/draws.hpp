@@ -41,6 +41,13 @@ class Choice {
   std::vector<Slot> slots_;
 };
 
+/// `chance ? first : second`, for hot paths: it has no branch, which the processor could only guess.
+template <class T>
+T either(Random& random, double chance, T first, T second) {
+  const T options[] = {second, first};
+  return options[static_cast<std::size_t>(random.chance(chance))];
+}
+
 /// A factor with mean 1 and a long upper tail (log-normal).
 inline double skewed(Random& random, double spread) {
   return std::exp(random.normal(-spread * spread / 2, spread));
@@ -48,8 +55,11 @@ inline double skewed(Random& random, double spread) {
 
 /// The Poisson distribution.
 inline int events(Random& random, double mean) {
+  constexpr double kLargestStep = 500;  // beyond which the first term would underflow
+  if (mean > kLargestStep) return events(random, kLargestStep) + events(random, mean - kLargestStep);
   int count = 0;
-  for (double left = mean; (left -= random.exponential(1)) > 0;) ++count;
+  double term = std::exp(-mean);
+  for (double left = random.uniform(); (left -= term) > 0 && term > 0;) term *= mean / ++count;
   return count;
 }
 

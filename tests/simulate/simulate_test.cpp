@@ -46,6 +46,22 @@ TEST(Choice, DrawsInProportionAndNeverAWeightOfZero) {
   }
 }
 
+TEST(Events, HaveTheMeanAndVarianceOfAPoissonDistribution) {
+  constexpr int kDraws = 4000;
+  Random random(1, "test", 0);
+  for (const double mean : {0.3, 8.0, 1200.0}) {
+    double sum = 0;
+    double squares = 0;
+    for (int draw = 0; draw < kDraws; ++draw) {
+      const double error = events(random, mean) - mean;
+      sum += error;
+      squares += error * error;
+    }
+    EXPECT_NEAR(sum / kDraws, 0, 4 * std::sqrt(mean / kDraws));
+    EXPECT_NEAR(squares / kDraws, mean, 0.15 * mean);
+  }
+}
+
 TEST(InventedNames, AreAllDifferent) {
   Random random(1, "test", 0);
   const std::vector<std::string> names = invented_names(random);

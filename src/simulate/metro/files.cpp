@@ -18,7 +18,6 @@ constexpr Word kRiders[] = {"commuter", "irregular", "single"};
 constexpr Word kDayTypes[] = {"normal_workday", "week_start", "week_end", "weekend", "holiday"};
 
 constexpr int kTapsPerCardDay = 3;  // at most, on a working day
-constexpr Seconds kLatestTap = 30 * kHour;
 
 constexpr const char* kJob =
     R"(# Simulated metro taps, from `fareflow generate metro`. The city and its riders are invented.
@@ -43,6 +42,8 @@ struct GateTap {
   Station station;
   Action action;
   CardType card_type;
+
+  std::size_t tick() const { return seconds; }
 };
 
 /// A chunk is one day of a block of cards, with its taps in order of time. Chunks go day by day.
@@ -78,7 +79,7 @@ class MetroSimulation final : public Simulation {
   std::int64_t write_chunk(std::int64_t chunk, std::span<Rows> files) override {
     const Day day = population_.days.first + static_cast<Day>(chunk / blocks_.count());
     const auto midnight = static_cast<std::uint32_t>(start_of(day - population_.days.first));
-    taps_.clear();
+
     for (const std::int64_t person : blocks_[chunk % blocks_.count()]) {
       trips_.clear();
       add_day_of_trips(population_, city_, rides_, person, day, trips_);
@@ -89,11 +90,10 @@ class MetroSimulation final : public Simulation {
         add_true_trip(trip, midnight, damage, files[kTrueTrips]);
       }
     }
-    for (const GateTap& tap : in_order_(taps_, kLatestTap, [](const GateTap& row) { return row.seconds; })) {
+    return taps_.drain([&](const GateTap& tap) {
       files[kTaps].add(tap.card, timestamps_(midnight + tap.seconds), kActions[index(tap.action)],
                        name(tap.station), tap.device, kCardTypes[index(tap.card_type)]);
-    }
-    return std::ssize(taps_);
+    });
   }
 
  private:
@@ -116,10 +116,10 @@ class MetroSimulation final : public Simulation {
                   exit ? Action::exit : Action::entry,
                   trip.rider == Rider::single ? CardType::single : CardType::stored};
       if (damage == (exit ? Damage::blank_exit : Damage::blank_entry)) tap.station = Station::none;
-      taps_.push_back(tap);
+      taps_.add(tap);
       if (damage == Damage::duplicate && exit == repeats_exit) {
         tap.seconds += static_cast<std::int32_t>(random.between(0, 5));
-        taps_.push_back(tap);
+        taps_.add(tap);
       }
     }
   }
@@ -142,9 +142,8 @@ class MetroSimulation final : public Simulation {
   Rides rides_;
   Choice damages_;
   std::vector<TrueTrip> trips_;
-  std::vector<GateTap> taps_;
+  TimeOrder<GateTap> taps_;
   std::string changes_;
-  TimeOrder<GateTap> in_order_;
 };
 
 }  // namespace

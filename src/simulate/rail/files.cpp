@@ -52,20 +52,16 @@ class RailSimulation final : public Simulation {
   std::int64_t chunks() const override { return blocks_.count(); }
 
   std::int64_t write_chunk(std::int64_t chunk, std::span<Rows> files) override {
-    tickets_.clear();
     for (const std::int64_t number : blocks_[chunk])
       add_passenger(number, files[kPassengers], files[kResidences]);
 
-    const auto minute_of = [](const SoldTicket& ticket) { return ticket.departure_seconds / kMinute; };
-    for (const SoldTicket& ticket :
-         in_order_(tickets_, population_.days.size() * kDay / kMinute, minute_of)) {
+    return in_order_.drain([&](const SoldTicket& ticket) {
       const Timestamp departure = timestamps_(ticket.departure_seconds);
       files[kTickets].add(ticket.passenger, departure, timestamps_(ticket.arrival_seconds),
                           country_.name(ticket.from), country_.name(ticket.to),
                           kTicketTypes[index(ticket.type)]);
       files[kRings].add(ticket.passenger, departure, ticket.ring, kPurposes[index(ticket.purpose)]);
-    }
-    return std::ssize(tickets_);
+    });
   }
 
  private:
@@ -75,29 +71,32 @@ class RailSimulation final : public Simulation {
     Random random(population_.seed, "passenger", number);
     const PersonId id = population_.id(number);
     const Life& life = lives_.make(random);
-    const std::size_t first = tickets_.size();
+    tickets_.clear();
     Traveller traveller(population_, country_, life, id, random, tickets_);
     for (const Outing& outing : life.outings) traveller.go(outing);
     // A railway knows only those who bought a ticket.
-    while (tickets_.size() == first) {
-      const Outing outing = lives_.casual_outing(static_cast<Purpose>(random.below(4)), random);
+    while (tickets_.empty()) {
+      const Outing outing = lives_.casual_outing(random.chance(0.5)   ? Purpose::tourism
+                                                 : random.chance(0.5) ? Purpose::family
+                                                                      : Purpose::other,
+                                                 random);
       if (outing.start + outing.nights < population_.days.first) continue;
       Traveller(population_, country_, life, id, random, tickets_).go(outing);
     }
 
     passengers.add(id, country_.name(life.native), population_.first_year - life.age);
-    add_residences(id, life, std::span(tickets_).subspan(first), residences);
+    add_residences(id, life, residences);
+    for (const SoldTicket& ticket : tickets_) in_order_.add(ticket);
   }
 
   // For each year with a ticket, the home in the middle of it.
-  void add_residences(PersonId id, const Life& life, std::span<const SoldTicket> tickets,
-                      Rows& residences) const {
+  void add_residences(PersonId id, const Life& life, Rows& residences) const {
     int number = population_.first_year;
     for (const DayRange year : population_.years) {
       const auto in_year = [&](const SoldTicket& ticket) {
         return year.contains(population_.days.first + day_of(ticket.departure_seconds));
       };
-      if (std::ranges::any_of(tickets, in_year))
+      if (std::ranges::any_of(tickets_, in_year))
         residences.add(id, number, country_.name(life.home_on(year.first + year.size() / 2).city));
       ++number;
     }
@@ -108,7 +107,7 @@ class RailSimulation final : public Simulation {
   Timestamps timestamps_{population_.days};
   Country country_;
   LifeMaker lives_;
-  std::vector<SoldTicket> tickets_;
+  std::vector<SoldTicket> tickets_;  ///< of one passenger
   TimeOrder<SoldTicket> in_order_;
 };
 

@@ -17,15 +17,16 @@ struct Habits {
 
 // By Lifestyle.
 constexpr Habits kHabits[] = {
-    {0.520, 0.08, 6, 78, 0.01, {0.25, 0.35, 0.45, 0.40}},
+    {0.513, 0.08, 6, 78, 0.01, {0.30, 0.35, 0.50, 0.40}},
     {0.250, 1.00, 19, 58, 0.08, {0.35, 0.60, 0.35, 0.25}},
     {0.090, 1.00, 18, 24, 0.20, {0.05, 0.30, 0.70, 0.30}},
-    {0.128, 0.45, 24, 58, 0.04, {7.00, 0.40, 0.50, 0.20}},
-    {0.012, 0.30, 24, 55, 0.04, {0.80, 0.30, 0.50, 0.20}},
+    {0.138, 0.45, 24, 58, 0.04, {7.80, 0.40, 0.50, 0.20}},
+    {0.009, 0.30, 24, 55, 0.04, {0.80, 0.30, 0.50, 0.20}},
 };
 constexpr Purpose kCasualPurposes[] = {Purpose::business, Purpose::family, Purpose::tourism, Purpose::other};
 constexpr double kMeanNights[] = {2.2, 4, 3.5, 1.5};
 
+constexpr int kYoungestWorker = 18;
 constexpr int kWarmUpDays = 14;
 constexpr double kActivitySpread = 0.85;
 
@@ -73,6 +74,7 @@ const Life& LifeMaker::make(Random& random) {
   plan_moves(random);
   plan_holidays(activity, random);
   for (const Purpose purpose : kCasualPurposes) {
+    if (purpose == Purpose::business && life_.age < kYoungestWorker) continue;
     const double expected = activity * habits.outings_a_year[index(purpose)] * days_.size() / 365;
     for (int left = events(random, expected); left > 0; --left) plan(casual_outing(purpose, random));
   }
@@ -113,7 +115,7 @@ void LifeMaker::plan_holidays(double activity, Random& random) {
   const auto around = [&](DayRange days, int most_early, int most_late, Purpose purpose) {
     // The product of two draws keeps most journeys close to the holiday's ends.
     const auto slack = [&](int most) {
-      return static_cast<int>(random.uniform() * random.uniform(0, most + 2)) - 1;
+      return static_cast<int>(random.uniform() * random.uniform(0, most + 2)) - either(random, 0.35, 1, 0);
     };
     const Day start = days.first - 1 - slack(most_early);
     plan({start, std::max(0, days.last + slack(most_late) - start), purpose});
@@ -150,7 +152,7 @@ void LifeMaker::plan_holidays(double activity, Random& random) {
 // Some go and return every working day, the others every week. Not all of it is by train.
 void LifeMaker::plan_commutes(Random& random) {
   const Calendar& calendar = population_.calendar;
-  const bool daily = random.chance(0.2);
+  const bool daily = random.chance(0.12);
   const double by_train = random.uniform(0.3, 0.95);
   for (Day day = days_.first; day <= days_.last; ++day) {
     if (!calendar.is_workday(day)) continue;

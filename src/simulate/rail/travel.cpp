@@ -10,6 +10,11 @@ constexpr double kSlowKmh = 85;
 constexpr double kSameCityKilometres = 45;
 constexpr Seconds kShortestChange = 20 * kMinute;
 
+struct Hours {
+  double first;
+  double last;
+};
+
 // Cars and coaches take some short journeys, and planes more of the long ones.
 double chance_of_other_means(double kilometres) { return kilometres > 1000 ? 0.16 : 0.06; }
 double chance_of_change(double kilometres) { return std::min(0.35, kilometres / 3000); }
@@ -59,7 +64,7 @@ void Traveller::tour(const Home& home) {
 City Traveller::main_destination(const Home& home) {
   switch (outing_.purpose) {
     case Purpose::business:
-      return random_.chance(0.4) ? home.work : country_.destination(home.city, Pull::trade, random_);
+      return either(random_, 0.4, home.work, country_.destination(home.city, Pull::trade, random_));
     case Purpose::family:
       return random_.chance(0.9) ? home.family : country_.destination(home.city, Pull::kin, random_);
     case Purpose::tourism:
@@ -71,18 +76,17 @@ City Traveller::main_destination(const Home& home) {
     case Purpose::other:
       break;
   }
-  return country_.destination(home.city, random_.chance(0.5) ? Pull::nearness : Pull::trade, random_);
+  return country_.destination(home.city, either(random_, 0.5, Pull::nearness, Pull::trade), random_);
 }
 
 Seconds Traveller::leaving_time(Day day, bool outward) {
-  const auto between = [&](double first_hour, double last_hour) {
-    const double hour = first_hour + (last_hour - first_hour) * (random_.uniform() + random_.uniform()) / 2;
-    return start_of(day) + static_cast<Seconds>(hour * 60) * kMinute;
-  };
-  if (outing_.purpose == Purpose::commute) return outward ? between(6, 8.5) : between(17, 20.5);
-  if (outing_.nights == 0 && !outing_.move) return outward ? between(6, 11) : between(15, 22);
-  if (random_.chance(0.06)) return between(0, 24);
-  return random_.chance(outward ? 0.6 : 0.3) ? between(6, 13) : between(11, 23);
+  Hours hours =
+      either(random_, 0.06, Hours{0, 24}, either(random_, outward ? 0.6 : 0.3, Hours{6, 13}, Hours{11, 23}));
+  if (outing_.nights == 0 && !outing_.move) hours = outward ? Hours{6, 11} : Hours{15, 22};
+  if (outing_.purpose == Purpose::commute) hours = outward ? Hours{6, 8.5} : Hours{17, 20.5};
+  const double hour =
+      (random_.uniform(hours.first, hours.last) + random_.uniform(hours.first, hours.last)) / 2;
+  return start_of(day) + static_cast<Seconds>(hour * 60) * kMinute;
 }
 
 void Traveller::journey(City to, Seconds wish) {
@@ -109,7 +113,7 @@ void Traveller::journey(City to, Seconds wish) {
 }
 
 void Traveller::ride(RailStation from, RailStation to, double kilometres, Seconds wish) {
-  const double kmh = (random_.chance(0.7) ? kFastKmh : kSlowKmh) * random_.uniform(0.85, 1.15);
+  const double kmh = either(random_, 0.7, kFastKmh, kSlowKmh) * random_.uniform(0.85, 1.15);
   const Seconds seconds = (10 + static_cast<Seconds>(60 * kilometres / kmh)) * kMinute;
   const Seconds departure = std::max(wish, free_from_ + kShortestChange);
   free_from_ = departure + seconds;
@@ -122,7 +126,7 @@ void Traveller::ride(RailStation from, RailStation to, double kilometres, Second
 
 RailStation Traveller::station_in(City city) {
   const Home& home = life_.home_on(outing_.start);
-  return city == home.city && random_.chance(0.75) ? home.station : country_.station_in(city, random_);
+  return either(random_, city == home.city ? 0.75 : 0, home.station, country_.station_in(city, random_));
 }
 
 // The student fare holds only between school and family, in the vacations.

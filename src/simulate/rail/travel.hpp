@@ -18,6 +18,8 @@ struct SoldTicket {
   std::uint16_t ring;  ///< counts within the passenger
   TicketType type;
   Purpose purpose;
+
+  std::size_t tick() const { return departure_seconds / kMinute; }
 };
 
 /// Carries out one passenger's outings, and appends the tickets that depart on the population's days.

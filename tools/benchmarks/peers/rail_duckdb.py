@@ -17,18 +17,21 @@ CREATE TABLE codes AS SELECT station, code FROM stations JOIN cities USING (city
 
 CREATE TABLE rides AS
 WITH coded AS (
-    SELECT passenger, departure, arrival, o.code AS origin, d.code AS destination
-    FROM tickets JOIN codes o ON o.station = from_station JOIN codes d ON d.station = to_station
+    SELECT passenger, departure, o.code AS origin, d.code AS destination,
+           date_diff('minute', departure, arrival)::SMALLINT AS ride_minutes
+    FROM read_csv(getvariable('tickets'), types = {passenger: VARCHAR})
+    JOIN codes o ON o.station = from_station JOIN codes d ON d.station = to_station
+), linked AS (
+    SELECT *, lag(destination) OVER history AS came_to, lead(origin) OVER history AS goes_from,
+           lead(departure) OVER history AS goes_at
+    FROM coded
+    WINDOW history AS (PARTITION BY passenger ORDER BY departure)
 )
-SELECT passenger, departure, origin, destination,
-       lag(destination) OVER history AS came_to,
-       CASE WHEN lead(origin, 1, destination) OVER history = destination
-            THEN coalesce(epoch_ms(lead(departure) OVER history),
-                          epoch_ms(make_date(year(departure) + 1, 1, 1)))
-                 - epoch_ms(arrival)
-       END // 60000 AS stay_minutes
-FROM coded
-WINDOW history AS (PARTITION BY passenger ORDER BY departure);
+SELECT passenger, departure, origin, destination, came_to,
+       (CASE WHEN goes_from IS NULL THEN 1440 * (366 - dayofyear(departure))
+             WHEN goes_from = destination THEN date_diff('minute', departure, goes_at) - ride_minutes
+        END)::INT AS stay_minutes
+FROM linked;
 
 CREATE TABLE residence AS
 WITH stays AS (
@@ -42,7 +45,7 @@ SELECT passenger, arg_max(city, stay_minutes) AS home FROM totals GROUP BY passe
 
 CREATE TABLE ring_legs AS
 SELECT passenger, departure, origin, destination,
-       (count(*) FILTER (origin = home OR coalesce(came_to, home) = home)
+       (sum((origin = home OR coalesce(came_to, home) = home)::INT)
            OVER (PARTITION BY passenger ORDER BY departure ROWS UNBOUNDED PRECEDING))::INT AS ring
 FROM rides JOIN residence USING (passenger);
 
@@ -64,11 +67,11 @@ SELECT departure::DATE AS date, origin, destination, count(*) AS trips FROM ride
 def main(tickets: str, stations: str, output: str, threads: str) -> None:
     Path(output).mkdir()
     database = duckdb.connect(config={"threads": threads, "preserve_insertion_order": False})
-    database.read_csv(tickets, dtype={"passenger": "VARCHAR"}).create_view("tickets")
-    database.read_csv(stations).create("stations")
+    database.execute("SET VARIABLE tickets = ?", [tickets])
+    database.execute("CREATE TABLE stations AS FROM read_csv(?)", [stations])
     database.execute(JOB)
     for table in ("cities", "residence", "ring_legs", "rings", "chains", "city_od"):
-        database.sql(f"FROM {table}").write_parquet(f"{output}/{table}.parquet")
+        database.execute(f"COPY {table} TO ?", [f"{output}/{table}.parquet"])
 
 
 main(*sys.argv[1:])
