@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/records.hpp"
+
+namespace fareflow::metro {
+
+/// Metro taps of one device that name one station.
+struct Sighting {
+  Device device;
+  Station station;
+  std::int64_t taps;
+};
+
+/// Where a device stands.
+struct DevicePlace {
+  Station station = Station::none;
+  int prefix_length = 0;  ///< bytes of its id that tell so; 0 if its own taps do
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & station & prefix_length;
+  }
+};
+
+/// The place of each of `ids`, which are sorted. A device stands where its own taps say, or else where the
+/// devices stand that share the start of its id. A length of prefix counts only if it tells the stations of
+/// the known devices apart. `agreement` is the share of taps, and of devices, that must agree.
+std::vector<DevicePlace> place_devices(std::span<const std::string> ids, std::span<const Sighting> sightings,
+                                       double agreement);
+
+/// Gives blank metro taps their device's station.
+void fill_from_devices(std::span<Tap> taps, std::span<const DevicePlace> places);
+
+}  // namespace fareflow::metro
