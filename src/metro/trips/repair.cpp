@@ -1,0 +1,84 @@
+#include "metro/trips/repair.hpp"
+
+#include <algorithm>
+
+namespace fareflow::metro {
+namespace {
+
+bool is_damaged(const Trip& trip) {
+  return trip.mode == Mode::metro &&
+         (trip.entry_station == Station::none || trip.exit_station == Station::none ||
+          trip.entry_time == kNoTime || trip.exit_time == kNoTime);
+}
+
+}  // namespace
+
+void Repairer::repair(std::span<Trip> trips) {
+  if (settings_.method == FillMethod::none || std::ranges::none_of(trips, is_damaged)) return;
+  // The rides stay as they were recorded: one guess is no evidence for the next.
+  rides_.clear();
+  append_rides(trips, days_, rides_);
+  for (std::size_t position = 0; position < rides_.size(); ++position) {
+    if (!rides_[position].has_stations()) fill_stations(position, trips[rides_[position].row]);
+    if (!rides_[position].timed) estimate_time(position, trips);
+  }
+}
+
+Guess Repairer::guess(std::span<const Ride> history, std::size_t position, End end) {
+  const Gap gap(history, position, end, settings_.history_rides);
+  const bool by_model = settings_.method == FillMethod::model;
+  const Guess best = by_model ? guesser_.likeliest(gap) : naive_bayes_.guess(gap);
+  if (slice_) return best.from_history && best.confidence >= settings_.slice_confidence ? best : Guess{};
+  const double draw_below = gap.ride.timed ? settings_.draw_timed_below : settings_.draw_below;
+  if (best.station == Station::none || best.from_history || best.confidence >= draw_below) return best;
+
+  const auto time = static_cast<std::uint64_t>(gap.ride.time[kEntry]);
+  // Where times are coarse, the rides around it still tell one card's gap from another's.
+  std::uint64_t key = combine(time, position);
+  for (const Ride& ride : gap.rides)
+    key = combine(key, index(ride.station[kEntry]) + index(ride.station[kExit]));
+  Random random(settings_.seed, "fill", key);
+  const Guess drawn = guesser_.draw(random);
+  return drawn.station != Station::none ? drawn : best;
+}
+
+void Repairer::fill_stations(std::size_t position, Trip& trip) {
+  Ride& ride = rides_[position];
+  const auto recorded = ride.station;
+  // With both missing, the end whose time is known goes first, and then serves as the known station.
+  const End first = trip.entry_time != kNoTime ? kEntry : kExit;
+  for (const End end : {first, opposite(first)}) {
+    if (ride.station[end] != Station::none) continue;
+    const Guess found = guess(rides_, position, end);
+    if (found.station == Station::none) continue;
+    ride.station[end] = found.station;
+    (end == kEntry ? trip.entry_station : trip.exit_station) = found.station;
+    trip.inferred |= end == kEntry ? kEntryStation : kExitStation;
+    trip.confidence *= found.confidence;
+  }
+  ride.station = recorded;
+}
+
+/// The estimate never reaches into the card's ride before or after.
+void Repairer::estimate_time(std::size_t position, std::span<Trip> trips) const {
+  Trip& trip = trips[rides_[position].row];
+  if (trip.entry_station == Station::none || trip.exit_station == Station::none) return;
+  const auto seconds = model_.crowd.typical_seconds(trip.entry_station, trip.exit_station);
+  if (!seconds) return;
+  if (trip.exit_time == kNoTime) {
+    trip.exit_time = trip.entry_time + *seconds;
+    if (position + 1 < rides_.size())
+      trip.exit_time = std::min(trip.exit_time, rides_[position + 1].time[kEntry]);
+    trip.inferred |= kExitTime;
+  } else {
+    trip.entry_time = trip.exit_time - *seconds;
+    if (position > 0) {
+      const Trip& before = trips[rides_[position - 1].row];
+      const Seconds earliest = std::min(std::max(before.entry_time, before.exit_time), trip.exit_time);
+      trip.entry_time = std::max(trip.entry_time, earliest);
+    }
+    trip.inferred |= kEntryTime;
+  }
+}
+
+}  // namespace fareflow::metro
