@@ -13,7 +13,10 @@ enum class RailStation : std::int32_t { none = -1 };
 enum class Train : std::int32_t { none = -1 };
 enum class Station : std::int32_t { none = -1 };  ///< of a metro or a bus
 enum class Line : std::int32_t { none = -1 };
+enum class Stop : std::int32_t { none = -1 };  ///< a bus stop's id
 enum class Device : std::int32_t { none = -1 };
+enum class Vehicle : std::int32_t { none = -1 };
+enum class Label : std::int32_t { none = -1 };  ///< any other word: a seat class, a direction, a branch
 
 /// A code as a place in an array.
 template <class Code>

@@ -1,0 +1,1 @@
+fareflow_folder(comm PUBLIC fareflow_core PRIVATE MPI::MPI_CXX)

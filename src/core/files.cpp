@@ -1,0 +1,103 @@
+#include "core/files.hpp"
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <system_error>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+namespace fareflow {
+namespace {
+
+[[noreturn]] void fail_on(std::string_view action, const std::string& path) {
+  throw std::system_error(errno, std::generic_category(), fmt::format("cannot {} {}", action, path));
+}
+
+struct stat status_of(const std::string& path) {
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) fail_on("read", path);
+  return status;
+}
+
+}  // namespace
+
+File::File(std::string path, int flags, int mode)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, mode)) {
+  if (descriptor_ < 0) fail("open");
+}
+
+File::File(int descriptor, std::string path) : path_(std::move(path)), descriptor_(descriptor) {}
+
+File File::scratch(const std::string& folder) {
+  std::string path = folder + "/.fareflow-XXXXXX";
+  const int descriptor = mkostemp(path.data(), O_CLOEXEC);
+  if (descriptor < 0) fail_on("make a scratch file in", folder);
+  unlink(path.c_str());
+  return {descriptor, "a scratch file in " + folder};
+}
+
+File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+
+File::~File() {
+  if (descriptor_ >= 0) close(descriptor_);
+}
+
+void File::fail(std::string_view action) const { fail_on(action, path_); }
+
+void File::read_at(std::int64_t offset, std::span<char> bytes) const {
+  while (!bytes.empty()) {
+    const auto count = pread(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count == 0) errno = ENODATA;
+    if (count <= 0) fail("read");
+    offset += count;
+    bytes = bytes.subspan(count);
+  }
+}
+
+void File::write_at(std::int64_t offset, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const auto count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);
+    if (count < 0) fail("write");
+    offset += count;
+    bytes.remove_prefix(count);
+  }
+}
+
+void File::start_sync() { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+void File::sync() {
+  if (fsync(descriptor_) != 0) fail("write");
+}
+
+// Some network file systems have no locks at all. Only a lock that is really held refuses.
+bool File::try_lock() { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
+
+std::string read_file(const std::string& path) {
+  std::string content(status_of(path).st_size, '\0');
+  File(path, O_RDONLY).read_at(0, content);
+  return content;
+}
+
+void replace_file(const std::string& path, std::string_view content) {
+  const std::string draft = path + ".new";
+  File file(draft, O_WRONLY | O_CREAT | O_TRUNC);
+  file.write_at(0, content);
+  file.sync();
+  if (std::rename(draft.c_str(), path.c_str()) != 0) fail_on("replace", path);
+  const auto slash = path.rfind('/');
+  File(slash == std::string::npos ? "." : path.substr(0, slash + 1), O_RDONLY).sync();
+}
+
+std::string file_stamp(const std::string& path) {
+  const auto status = status_of(path);
+  return fmt::format("{} {}.{} {}.{}", status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec,
+                     status.st_ctim.tv_sec, status.st_ctim.tv_nsec);
+}
+
+}  // namespace fareflow

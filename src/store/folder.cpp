@@ -1,0 +1,92 @@
+#include "store/folder.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include "core/error.hpp"
+
+namespace fareflow::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLockName = ".fareflow-lock";
+
+bool matches(const std::string& name, std::initializer_list<const char*> patterns) {
+  return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; });
+}
+
+/// A stage's file, or a lock that MPI left beside one.
+bool is_stage_file(const std::string& name) { return matches(name, {"*.????????????????.h5*"}); }
+
+void refuse_foreign_files(const fs::path& folder) {
+  const bool ours = fs::exists(folder / kLockName) || fs::exists(folder / kManifestName);
+  for (const auto& entry : fs::directory_iterator(folder)) {
+    const std::string name = entry.path().filename();
+    if (matches(name, {".fareflow-*", ".nfs*", ".DS_Store", "Thumbs.db", "desktop.ini"})) continue;
+    if (ours && (is_stage_file(name) || matches(name, {"manifest.json*", "timings.csv*", "report.html*"}))) continue;
+    throw InputError(fmt::format("the output folder {} holds {}, which fareflow did not write: move it, or set another `output`",
+                                 folder.string(), name));
+  }
+}
+
+}  // namespace
+
+std::string stage_file_name(const std::string& stage, std::uint64_t fingerprint) {
+  return fmt::format("{}.{:016x}.h5", stage, fingerprint);
+}
+
+Folder::Folder(std::string path) : path_(std::move(path)) {
+  const std::string manifest = path_ + "/" + kManifestName;
+  const auto read_manifest = [&] {
+    if (fs::exists(manifest)) committed_ = manifest_from_json(read_file(manifest), manifest);
+  };
+  try {
+    fs::create_directories(path_);
+    refuse_foreign_files(path_);
+    read_manifest();  // a stranger's is refused before the lock marks the folder as ours
+    lock_.emplace(path_ + "/" + kLockName, O_RDWR | O_CREAT);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("cannot use {} as the output folder: {}", path_, error.code().message()));
+  }
+  if (!lock_->try_lock()) {
+    throw InputError(fmt::format("the output folder {} is in use by another run: wait for it, or set another `output`", path_));
+  }
+  read_manifest();
+}
+
+Folder::~Folder() {
+  std::error_code ignored;
+  for (fs::directory_iterator entry(path_, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
+    const std::string name = entry->path().filename();
+    if (is_stage_file(name) && std::ranges::count(committed_.stages, name, &StageEntry::file) == 0) {
+      fs::remove(entry->path(), ignored);
+    }
+  }
+}
+
+Manifest Folder::intact() const {
+  Manifest manifest = committed_;
+  std::erase_if(manifest.stages, [&](const StageEntry& stage) {
+    std::error_code missing;
+    return !stage.file.empty() && std::cmp_not_equal(fs::file_size(path_ + "/" + stage.file, missing), stage.file_bytes);
+  });
+  return manifest;
+}
+
+void Folder::commit(Manifest manifest) {
+  for (StageEntry& stage : manifest.stages) {
+    if (!stage.file.empty()) stage.file_bytes = static_cast<std::int64_t>(fs::file_size(path_ + "/" + stage.file));
+  }
+  // If the commit fails there is no telling which manifest stands, so the files of both must stay.
+  committed_.stages.insert(committed_.stages.end(), manifest.stages.begin(), manifest.stages.end());
+  replace_file(path_ + "/" + kManifestName, to_json(manifest));
+  committed_ = std::move(manifest);
+}
+
+}  // namespace fareflow::store

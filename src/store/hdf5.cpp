@@ -1,0 +1,139 @@
+#include "store/hdf5.hpp"
+
+#include <hdf5.h>
+#include <mpi.h>
+
+namespace fareflow::store::hdf5 {
+namespace {
+
+static_assert(std::is_same_v<Handle, hid_t>);
+
+/// Throws with the innermost cause, which is the one that names the system's error.
+template <class Result>
+Result checked(Result result) {
+  if (result >= 0) return result;
+  std::string cause = "HDF5 failed";
+  const auto take_first = [](unsigned depth, const H5E_error2_t* error, void* text) -> herr_t {
+    if (depth == 0 && error->desc != nullptr) *static_cast<std::string*>(text) = error->desc;
+    return 0;
+  };
+  H5Ewalk2(H5E_DEFAULT, H5E_WALK_UPWARD, take_first, &cause);
+  throw Error(cause);
+}
+
+/// A property list, type or dataspace: closing those does not communicate.
+class Local {
+ public:
+  explicit Local(hid_t id) : id_(checked(id)) {}
+  Local(const Local&) = delete;
+  Local& operator=(const Local&) = delete;
+  ~Local() { H5Idec_ref(id_); }
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+hid_t new_type(Element element) {
+  if (element.kind == Element::text) {
+    const hid_t text = checked(H5Tcopy(H5T_C_S1));
+    checked(H5Tset_size(text, element.bytes));
+    checked(H5Tset_cset(text, H5T_CSET_UTF8));
+    checked(H5Tset_strpad(text, H5T_STR_NULLPAD));
+    return text;
+  }
+  if (element.kind == Element::byte) return H5Tcopy(H5T_NATIVE_UINT8);
+  if (element.kind == Element::number) return H5Tcopy(element.bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE);
+  return H5Tcopy(element.bytes == 1   ? H5T_NATIVE_INT8
+                 : element.bytes == 2 ? H5T_NATIVE_INT16
+                 : element.bytes == 4 ? H5T_NATIVE_INT32
+                                      : H5T_NATIVE_INT64);
+}
+
+hid_t new_access_list() {
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+  const hid_t access = checked(H5Pcreate(H5P_FILE_ACCESS));
+  // Files are never written again once others can know of them, and locks fail on some network file systems.
+  checked(H5Pset_file_locking(access, false, true));
+  return access;
+}
+
+template <class Transfer>
+void transfer(Handle dataset, std::int64_t first, std::int64_t count, Transfer move) {
+  if (count == 0) return;
+  const hsize_t start = first;
+  const hsize_t size = count;
+  const Local in_memory(H5Screate_simple(1, &size, nullptr));
+  const Local in_file(H5Dget_space(dataset));
+  checked(H5Sselect_hyperslab(in_file, H5S_SELECT_SET, &start, nullptr, &size, nullptr));
+  checked(move(in_memory, in_file));
+}
+
+}  // namespace
+
+Element element_of(const ColumnSchema& column) {
+  const bool number = column.type == Type::real || column.type == Type::fraction;
+  return {number ? Element::number : Element::integer, column.bytes};
+}
+
+Handle create_file(const std::string& path, bool parallel) {
+  const Local access(new_access_list());
+  if (parallel) checked(H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL));
+  return checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
+}
+
+Handle open_file(const std::string& path) {
+  return checked(H5Fopen(path.c_str(), H5F_ACC_RDONLY, Local(new_access_list())));
+}
+
+void close_file(Handle file) {
+  constexpr unsigned kOwnDatasets = H5F_OBJ_DATASET | H5F_OBJ_LOCAL;
+  std::vector<hid_t> datasets(checked(H5Fget_obj_count(file, kOwnDatasets)));
+  if (!datasets.empty()) checked(H5Fget_obj_ids(file, kOwnDatasets, datasets.size(), datasets.data()));
+  for (const hid_t dataset : datasets) checked(H5Dclose(dataset));
+  checked(H5Fclose(file));
+}
+
+Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size, std::int64_t chunk) {
+  const hsize_t extent = size;
+  const hsize_t limit = chunk > 0 ? H5S_UNLIMITED : extent;
+  const hsize_t chunk_extent = chunk;
+  const Local link(H5Pcreate(H5P_LINK_CREATE));
+  const Local creation(H5Pcreate(H5P_DATASET_CREATE));
+  const Local access(H5Pcreate(H5P_DATASET_ACCESS));
+  checked(H5Pset_create_intermediate_group(link, 1));
+  checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
+  checked(H5Pset_chunk_cache(access, 0, 0, 0));
+  if (chunk > 0) checked(H5Pset_chunk(creation, 1, &chunk_extent));
+  return checked(H5Dcreate2(file, path.c_str(), Local(new_type(element)), Local(H5Screate_simple(1, &extent, &limit)),
+                            link, creation, access));
+}
+
+Handle open_dataset(Handle file, const std::string& path) {
+  const Local access(H5Pcreate(H5P_DATASET_ACCESS));
+  checked(H5Pset_chunk_cache(access, 0, 0, 0));
+  return checked(H5Dopen2(file, path.c_str(), access));
+}
+
+void resize(Handle dataset, std::int64_t size) {
+  const hsize_t extent = size;
+  checked(H5Dset_extent(dataset, &extent));
+}
+
+std::int64_t size_of(Handle dataset) { return checked(H5Sget_simple_extent_npoints(Local(H5Dget_space(dataset)))); }
+
+int element_bytes(Handle dataset) { return static_cast<int>(H5Tget_size(Local(H5Dget_type(dataset)))); }
+
+void write(Handle dataset, std::int64_t first, std::int64_t count, const void* elements) {
+  transfer(dataset, first, count, [&](hid_t in_memory, hid_t in_file) {
+    return H5Dwrite(dataset, Local(H5Dget_type(dataset)), in_memory, in_file, H5P_DEFAULT, elements);
+  });
+}
+
+void read(Handle dataset, Element element, std::int64_t first, std::int64_t count, void* elements) {
+  transfer(dataset, first, count, [&](hid_t in_memory, hid_t in_file) {
+    return H5Dread(dataset, Local(new_type(element)), in_memory, in_file, H5P_DEFAULT, elements);
+  });
+}
+
+}  // namespace fareflow::store::hdf5

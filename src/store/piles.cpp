@@ -1,0 +1,106 @@
+#include "store/piles.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <sys/mman.h>
+
+#include "core/buckets.hpp"
+
+namespace fareflow::store {
+namespace {
+
+constexpr std::size_t kPageBytes = 4096;
+/// One huge page of the system: a fault for each 4 KiB would cost more than parsing them did.
+constexpr std::size_t kSlabBytes = 2 << 20;
+
+}  // namespace
+
+Piles::Piles(std::size_t budget_bytes, std::string scratch_folder)
+    : budget_bytes_(budget_bytes), scratch_folder_(std::move(scratch_folder)) {}
+
+int Piles::add_pile() {
+  piles_.emplace_back(kBuckets);
+  return static_cast<int>(piles_.size()) - 1;
+}
+
+void Piles::append(int pile, int bucket, std::string_view bytes) {
+  Heap& heap = piles_[pile][bucket];
+  heap.size += bytes.size();
+  while (!bytes.empty()) {
+    if (heap.room == 0) {
+      if (used_pages_ * kPageBytes >= budget_bytes_) spill();
+      heap.cursor = heap.pages.emplace_back(take_page());
+      heap.room = kPageBytes;
+    }
+    const std::size_t count = std::min(bytes.size(), heap.room);
+    std::memcpy(heap.cursor, bytes.data(), count);
+    heap.cursor += count;
+    heap.room -= count;
+    bytes.remove_prefix(count);
+  }
+}
+
+void Piles::load(int pile, int bucket, std::string& out) const {
+  const Heap& heap = piles_[pile][bucket];
+  out.reserve(out.size() + heap.size);
+  for (const Extent& extent : heap.spilled) {
+    out.resize(out.size() + extent.size);
+    scratch_->read_at(extent.offset, std::span(out).last(extent.size));
+  }
+  copy_pages(heap, out);
+}
+
+void Piles::clear(int pile) {
+  for (Heap& heap : piles_[pile]) {
+    release(heap);
+    heap = {};
+  }
+}
+
+char* Piles::take_page() {
+  if (free_pages_.empty()) {
+    char* slab = slabs_.emplace_back(static_cast<char*>(std::aligned_alloc(kSlabBytes, kSlabBytes)), &std::free).get();
+    if (slab == nullptr) throw std::bad_alloc();
+    madvise(slab, kSlabBytes, MADV_HUGEPAGE);
+    for (std::size_t end = kSlabBytes; end > 0; end -= kPageBytes) free_pages_.push_back(slab + end - kPageBytes);
+  }
+  char* page = free_pages_.back();
+  free_pages_.pop_back();
+  ++used_pages_;
+  return page;
+}
+
+void Piles::spill() {
+  if (!scratch_) scratch_.emplace(File::scratch(scratch_folder_));
+  std::string pending;
+  const auto flush = [&] {
+    scratch_->write_at(spilled_bytes_, pending);
+    spilled_bytes_ += static_cast<std::int64_t>(pending.size());
+    pending.clear();
+  };
+  for (auto& pile : piles_) {
+    for (Heap& heap : pile) {
+      if (heap.pages.empty()) continue;
+      const std::size_t start = pending.size();
+      copy_pages(heap, pending);
+      heap.spilled.push_back({spilled_bytes_ + static_cast<std::int64_t>(start), pending.size() - start});
+      release(heap);
+      if (pending.size() >= kSlabBytes / 4) flush();
+    }
+  }
+  flush();
+}
+
+void Piles::release(Heap& heap) {
+  free_pages_.insert(free_pages_.end(), heap.pages.begin(), heap.pages.end());
+  used_pages_ -= heap.pages.size();
+  heap.pages.clear();
+  heap.room = 0;
+}
+
+void Piles::copy_pages(const Heap& heap, std::string& out) {
+  for (const char* page : heap.pages) out.append(page, page == heap.pages.back() ? kPageBytes - heap.room : kPageBytes);
+}
+
+}  // namespace fareflow::store

@@ -1,0 +1,59 @@
+#include "store/results.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "store/folder.hpp"
+#include "store/read_only_file.hpp"
+
+namespace fareflow::store {
+
+Results::Results(std::string folder) : folder_(std::move(folder)) {
+  const std::string path = folder_ + "/" + kManifestName;
+  try {
+    manifest_ = manifest_from_json(read_file(path), path);
+  } catch (const std::system_error& error) {
+    throw InputError(fmt::format("{} holds no results of a finished run ({})", folder_, error.what()));
+  }
+}
+
+bool Results::has(std::string_view table) const {
+  return std::ranges::any_of(manifest_.stages, [&](const StageEntry& stage) {
+    return std::ranges::any_of(stage.tables, [&](const TableEntry& entry) { return entry.schema.name == table; });
+  });
+}
+
+std::unique_ptr<TableReader> Results::open(std::string_view table) const {
+  std::vector<std::string> known;
+  for (const StageEntry& stage : manifest_.stages) {
+    for (const TableEntry& entry : stage.tables) {
+      if (entry.schema.name == table) {
+        auto ids = entry.schema.ids.empty() ? nullptr : open(entry.schema.ids);
+        return std::make_unique<TableReader>(folder_ + "/" + stage.file, entry, std::move(ids));
+      }
+      known.push_back(entry.schema.name);
+    }
+  }
+  throw InputError(fmt::format("{} has no table '{}'; the nearest is '{}', and `fareflow tables` lists all", folder_, table,
+                               nearest(table, known)));
+}
+
+std::optional<std::string> Results::model(const std::string& stage) const {
+  const StageEntry* entry = manifest_.find(stage);
+  if (entry == nullptr || !entry->model_hash) return std::nullopt;
+  const ReadOnlyFile file(folder_ + "/" + entry->file);
+  return file.checking([&] {
+    const hdf5::Handle dataset = file.dataset(".model");
+    std::string bytes(hdf5::size_of(dataset), '\0');
+    hdf5::read(dataset, hdf5::kByte, 0, std::ssize(bytes), bytes.data());
+    if (hash_bytes(bytes) != *entry->model_hash) throw hdf5::Error("the model's checksum differs");
+    return bytes;
+  });
+}
+
+}  // namespace fareflow::store

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/columns.hpp"
+#include "store/manifest.hpp"
+
+namespace fareflow::store {
+
+/// Some whole buckets of a stored table.
+struct Batch {
+  const TableSchema* schema = nullptr;
+  std::vector<Value> values;  ///< row by row; a person is a place in `ids`
+  TextPool texts;
+  std::vector<Value> ids;  ///< places in `texts`
+
+  std::size_t rows() const { return values.size() / schema->columns.size(); }
+  Value value(std::size_t row, std::size_t column) const { return values[row * schema->columns.size() + column]; }
+  /// The id, name or text in a column of those types; empty if unknown.
+  std::string_view text(std::size_t row, std::size_t column) const;
+};
+
+/// Reads one table, in bounded memory, and checks every bucket against its digest.
+class TableReader {
+ public:
+  TableReader(const std::string& path, const TableEntry& entry, std::unique_ptr<TableReader> ids);
+  ~TableReader();
+
+  /// With the columns' names.
+  const TableSchema& schema() const;
+  /// The place of the column of this name.
+  std::size_t column(std::string_view name) const;
+  /// The rows of the buckets from `first` up to `end`. They are valid until the next read.
+  const Batch& read_buckets(int first, int end);
+  void for_each_batch(const std::function<void(const Batch&)>& visit);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// The committed results in a folder. Opening them needs no MPI.
+class Results {
+ public:
+  explicit Results(std::string folder);
+
+  const Manifest& manifest() const { return manifest_; }
+  bool has(std::string_view table) const;
+  /// Throws an InputError that names the nearest table if there is none of this name.
+  std::unique_ptr<TableReader> open(std::string_view table) const;
+  /// What the stage saved, as bytes for from_bytes().
+  std::optional<std::string> model(const std::string& stage) const;
+
+ private:
+  std::string folder_;
+  Manifest manifest_;
+};
+
+}  // namespace fareflow::store

@@ -1,0 +1,78 @@
+#include "store/wave.hpp"
+
+#include <cstring>
+#include <limits>
+#include <stdexcept>
+
+namespace fareflow::store {
+namespace {
+
+template <class Work>
+void with_integer_of(int bytes, Work work) {
+  if (bytes == 1) work(std::int8_t{});
+  if (bytes == 2) work(std::int16_t{});
+  if (bytes == 4) work(std::int32_t{});
+  if (bytes == 8) work(std::int64_t{});
+}
+
+}  // namespace
+
+Wave::Wave(const TableSchema& schema) : schema_(&schema), digester_(schema), columns_(schema.columns.size()) {}
+
+void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes, std::int64_t people_before) {
+  const std::size_t width = columns_.size();
+  const auto rows = static_cast<std::int64_t>(table.values().size() / width);
+  if (rows == 0) return;
+  parts_.push_back({bucket, rows, digester_.digest(table.values(), table.texts(), id_hashes)});
+
+  for (std::size_t c = 0; c < width; ++c) {
+    const ColumnSchema& schema = schema_->columns[c];
+    Column& column = columns_[c];
+    const std::size_t needed = (rows_ + rows) * schema.bytes;
+    if (column.elements.size() < needed) column.elements.resize(needed + needed / 4);
+    const auto store = [&](auto narrow) {
+      const Value* value = table.values().data() + c;
+      char* out = column.elements.data() + rows_ * schema.bytes;
+      for (std::int64_t left = rows; left > 0; --left, value += width) {
+        const auto element = narrow(*value);
+        std::memcpy(out, &element, sizeof element);
+        out += sizeof element;
+      }
+    };
+    if (schema.type == Type::real) {
+      store([](Value number) { return to_number(number); });
+    } else if (schema.type == Type::fraction) {
+      store([](Value number) { return static_cast<float>(to_number(number)); });
+    } else if (schema.type == Type::text) {
+      store([&](Value text) { return static_cast<std::int64_t>(column.bytes.append(table.texts()[text]).size()); });
+    } else {
+      with_integer_of(schema.bytes, [&]<class Integer>(Integer) {
+        constexpr Integer kLeast = std::numeric_limits<Integer>::min();
+        const Value start = schema.type == Type::person ? people_before : 0;
+        store([&schema, start](Value value) {
+          if (value == kMissing) return kLeast;
+          value += start;
+          if (value <= kLeast || value > std::numeric_limits<Integer>::max()) {
+            throw std::range_error("a value is too large for column " + schema.name);
+          }
+          return static_cast<Integer>(value);
+        });
+      });
+    }
+  }
+  rows_ += rows;
+}
+
+void Wave::shift(std::size_t column, std::int64_t start) {
+  with_integer_of(schema_->columns[column].bytes, [&]<class Integer>(Integer) {
+    for (auto& element : std::span(reinterpret_cast<Integer*>(columns_[column].elements.data()), rows_)) element += start;
+  });
+}
+
+void Wave::clear() {
+  for (Column& column : columns_) column.bytes.clear();
+  parts_.clear();
+  rows_ = 0;
+}
+
+}  // namespace fareflow::store
