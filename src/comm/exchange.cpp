@@ -52,7 +52,8 @@ void Exchange::lay_out() {
   std::size_t size = 0;
   for (int rank = 0; rank < world_.size(); ++rank) {
     for (int wave = 0; wave < ownership_.waves(); ++wave) {
-      for (int bucket = ownership_.first(wave, rank), end = ownership_.end(wave, rank); bucket < end; ++bucket) {
+      for (int bucket = ownership_.first(wave, rank), end = ownership_.end(wave, rank); bucket < end;
+           ++bucket) {
         if (sizes_[bucket] == 0) continue;
         cursors_[bucket] = size + sizeof(Header);
         size = cursors_[bucket] + sizes_[bucket];
@@ -93,12 +94,15 @@ void Exchange::send_in_rounds(const Deliver& deliver) {
   world_.check();
   MPI_Alltoall(to_send.data(), 1, MPI_UINT64_T, to_receive.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
 
-  // Pairs of ranks talk directly: MPI_Alltoallv's int displacements overflow, and most pairs may have nothing to say.
+  // Pairs of ranks talk directly: MPI_Alltoallv's int displacements overflow, and most pairs may have nothing
+  // to say.
   const std::size_t share = std::max<std::size_t>(round_bytes_ / std::max(ranks - 1, 1), 1);
   std::vector<std::string> carried(ranks);
   std::vector<MPI_Request> requests;
   for (std::size_t done = 0;; done += share) {
-    const auto piece = [&](std::uint64_t total) { return total > done ? static_cast<int>(std::min(total - done, share)) : 0; };
+    const auto piece = [&](std::uint64_t total) {
+      return total > done ? static_cast<int>(std::min(total - done, share)) : 0;
+    };
     std::size_t size = 0;
     for (const std::uint64_t total : to_receive) size += piece(total);
     if (incoming_.size() < size) incoming_.resize(size);
@@ -106,13 +110,15 @@ void Exchange::send_in_rounds(const Deliver& deliver) {
     char* place = incoming_.data();
     for (int rank = 0; rank < ranks; ++rank) {
       if (const int bytes = piece(to_receive[rank]); bytes > 0) {
-        MPI_Irecv(std::exchange(place, place + bytes), bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD, &requests.emplace_back());
+        MPI_Irecv(std::exchange(place, place + bytes), bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD,
+                  &requests.emplace_back());
       }
     }
     for (int step = 1; step < ranks; ++step) {
       const int rank = (me + step) % ranks;  // so that not all begin with rank 0
       if (const int bytes = piece(to_send[rank]); bytes > 0) {
-        MPI_Isend(&outgoing_[starts_[rank] + done], bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD, &requests.emplace_back());
+        MPI_Isend(&outgoing_[starts_[rank] + done], bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD,
+                  &requests.emplace_back());
       }
     }
     if (requests.empty()) return;

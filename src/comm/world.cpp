@@ -131,16 +131,20 @@ std::vector<std::string> World::all_gather(const std::string& bytes) {
 
 void World::sum(std::vector<std::int64_t>& values) {
   check();
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T, MPI_SUM,
+                MPI_COMM_WORLD);
 }
 
-std::string World::reduce(const std::function<std::string()>& bytes, const std::function<void(std::string)>& absorb) {
+std::string World::reduce(const std::function<std::string()>& bytes,
+                          const std::function<void(std::string)>& absorb) {
   for (int step = 1; step < size_; step *= 2) {
     const bool sends = rank_ % (2 * step) == step;
     std::string partial = sends ? bytes() : "";
     check();
     if (sends) {
-      in_pieces(partial, [&](void* data, int size) { MPI_Send(data, size, MPI_BYTE, rank_ - step, 0, MPI_COMM_WORLD); });
+      in_pieces(partial, [&](void* data, int size) {
+        MPI_Send(data, size, MPI_BYTE, rank_ - step, 0, MPI_COMM_WORLD);
+      });
     } else if (rank_ % (2 * step) == 0 && rank_ + step < size_) {
       in_pieces(partial, [&](void* data, int size) {
         MPI_Recv(data, size, MPI_BYTE, rank_ + step, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstring>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -25,8 +25,8 @@ class World {
   /// How many ranks share this machine.
   int neighbours() const { return neighbours_; }
 
-  /// Runs `work` on every rank and returns the exit status, the same on all: 0, 2 after an InputError, else 1.
-  /// The lowest rank that failed prints its message.
+  /// Runs `work` on every rank and returns the exit status, the same on all: 0, 2 after an InputError,
+  /// else 1. The lowest rank that failed prints its message.
   int agree(const std::function<void()>& work);
   /// A barrier, which throws if a rank has failed. Call it before another library's collective.
   void check();
@@ -51,7 +51,8 @@ class World {
 
   /// Merges the ranks' partial results pairwise, in log2(ranks) steps, and gives all the total.
   /// `absorb` adds another rank's bytes to this rank's partial, and `bytes` returns that partial.
-  std::string reduce(const std::function<std::string()>& bytes, const std::function<void(std::string)>& absorb);
+  std::string reduce(const std::function<std::string()>& bytes,
+                     const std::function<void(std::string)>& absorb);
 
   /// The root's bytes.
   std::string broadcast(std::string bytes);

@@ -43,7 +43,8 @@ struct TextPool {
   /// Empty for kMissing.
   std::string_view operator[](Value value) const {
     if (value == kMissing) return {};
-    return {bytes.data() + (value >> kLengthBits), static_cast<std::size_t>(value & ((1 << kLengthBits) - 1))};
+    return {bytes.data() + (value >> kLengthBits),
+            static_cast<std::size_t>(value & ((1 << kLengthBits) - 1))};
   }
 };
 

@@ -42,7 +42,8 @@ File File::scratch(const std::string& folder) {
   return {descriptor, "a scratch file in " + folder};
 }
 
-File::File(File&& other) noexcept : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+File::File(File&& other) noexcept
+    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);

@@ -49,7 +49,8 @@ struct Names {
   template <class Code>
   Code find(std::string_view name) const {
     const auto found = std::ranges::lower_bound(all<Code>(), name);
-    return found != all<Code>().end() && *found == name ? static_cast<Code>(found - all<Code>().begin()) : Code::none;
+    return found != all<Code>().end() && *found == name ? static_cast<Code>(found - all<Code>().begin())
+                                                        : Code::none;
   }
 };
 

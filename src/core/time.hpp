@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -45,6 +46,7 @@ struct DayRange {
 
   bool contains(Day day) const { return first <= day && day <= last; }
   int size() const { return last < first ? 0 : last - first + 1; }
+  DayRange within(DayRange other) const { return {std::max(first, other.first), std::min(last, other.last)}; }
   bool operator==(const DayRange&) const = default;
 };
 

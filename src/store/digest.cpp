@@ -8,7 +8,8 @@ namespace fareflow::store {
 namespace {
 
 std::uint64_t look_up(std::span<const std::uint64_t> hashes, Value place) {
-  if (static_cast<std::size_t>(place) >= hashes.size()) throw std::out_of_range("a table holds a code without a name");
+  if (static_cast<std::size_t>(place) >= hashes.size())
+    throw std::out_of_range("a table holds a code without a name");
   return hashes[place];
 }
 

@@ -18,7 +18,8 @@ class Digester {
 
   /// `values` holds whole rows; a person column points into `id_hashes`. Throws std::out_of_range for a
   /// person or a name that does not exist.
-  std::uint64_t digest(std::span<const Value> values, const TextPool& texts, std::span<const std::uint64_t> id_hashes);
+  std::uint64_t digest(std::span<const Value> values, const TextPool& texts,
+                       std::span<const std::uint64_t> id_hashes);
 
  private:
   std::vector<Type> types_;

@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 constexpr const char* kLockName = ".fareflow-lock";
 
 bool matches(const std::string& name, std::initializer_list<const char*> patterns) {
-  return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; });
+  return std::ranges::any_of(patterns,
+                             [&](const char* pattern) { return fnmatch(pattern, name.c_str(), 0) == 0; });
 }
 
 /// A stage's file, or a lock that MPI left beside one.
@@ -29,9 +30,11 @@ void refuse_foreign_files(const fs::path& folder) {
   for (const auto& entry : fs::directory_iterator(folder)) {
     const std::string name = entry.path().filename();
     if (matches(name, {".fareflow-*", ".nfs*", ".DS_Store", "Thumbs.db", "desktop.ini"})) continue;
-    if (ours && (is_stage_file(name) || matches(name, {"manifest.json*", "timings.csv*", "report.html*"}))) continue;
-    throw InputError(fmt::format("the output folder {} holds {}, which fareflow did not write: move it, or set another `output`",
-                                 folder.string(), name));
+    if (ours && (is_stage_file(name) || matches(name, {"manifest.json*", "timings.csv*", "report.html*"})))
+      continue;
+    throw InputError(fmt::format(
+        "the output folder {} holds {}, which fareflow did not write: move it, or set another `output`",
+        folder.string(), name));
   }
 }
 
@@ -55,14 +58,16 @@ Folder::Folder(std::string path) : path_(std::move(path)) {
     throw InputError(fmt::format("cannot use {} as the output folder: {}", path_, error.code().message()));
   }
   if (!lock_->try_lock()) {
-    throw InputError(fmt::format("the output folder {} is in use by another run: wait for it, or set another `output`", path_));
+    throw InputError(fmt::format(
+        "the output folder {} is in use by another run: wait for it, or set another `output`", path_));
   }
   read_manifest();
 }
 
 Folder::~Folder() {
   std::error_code ignored;
-  for (fs::directory_iterator entry(path_, ignored); entry != fs::directory_iterator(); entry.increment(ignored)) {
+  for (fs::directory_iterator entry(path_, ignored); entry != fs::directory_iterator();
+       entry.increment(ignored)) {
     const std::string name = entry->path().filename();
     if (is_stage_file(name) && std::ranges::count(committed_.stages, name, &StageEntry::file) == 0) {
       fs::remove(entry->path(), ignored);
@@ -74,14 +79,16 @@ Manifest Folder::intact() const {
   Manifest manifest = committed_;
   std::erase_if(manifest.stages, [&](const StageEntry& stage) {
     std::error_code missing;
-    return !stage.file.empty() && std::cmp_not_equal(fs::file_size(path_ + "/" + stage.file, missing), stage.file_bytes);
+    return !stage.file.empty() &&
+           std::cmp_not_equal(fs::file_size(path_ + "/" + stage.file, missing), stage.file_bytes);
   });
   return manifest;
 }
 
 void Folder::commit(Manifest manifest) {
   for (StageEntry& stage : manifest.stages) {
-    if (!stage.file.empty()) stage.file_bytes = static_cast<std::int64_t>(fs::file_size(path_ + "/" + stage.file));
+    if (!stage.file.empty())
+      stage.file_bytes = static_cast<std::int64_t>(fs::file_size(path_ + "/" + stage.file));
   }
   // If the commit fails there is no telling which manifest stands, so the files of both must stay.
   committed_.stages.insert(committed_.stages.end(), manifest.stages.begin(), manifest.stages.end());

@@ -43,7 +43,8 @@ hid_t new_type(Element element) {
     return text;
   }
   if (element.kind == Element::byte) return H5Tcopy(H5T_NATIVE_UINT8);
-  if (element.kind == Element::number) return H5Tcopy(element.bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE);
+  if (element.kind == Element::number)
+    return H5Tcopy(element.bytes == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE);
   return H5Tcopy(element.bytes == 1   ? H5T_NATIVE_INT8
                  : element.bytes == 2 ? H5T_NATIVE_INT16
                  : element.bytes == 4 ? H5T_NATIVE_INT32
@@ -94,7 +95,8 @@ void close_file(Handle file) {
   checked(H5Fclose(file));
 }
 
-Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size, std::int64_t chunk) {
+Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size,
+                      std::int64_t chunk) {
   const hsize_t extent = size;
   const hsize_t limit = chunk > 0 ? H5S_UNLIMITED : extent;
   const hsize_t chunk_extent = chunk;
@@ -105,8 +107,8 @@ Handle create_dataset(Handle file, const std::string& path, Element element, std
   checked(H5Pset_fill_time(creation, H5D_FILL_TIME_NEVER));
   checked(H5Pset_chunk_cache(access, 0, 0, 0));
   if (chunk > 0) checked(H5Pset_chunk(creation, 1, &chunk_extent));
-  return checked(H5Dcreate2(file, path.c_str(), Local(new_type(element)), Local(H5Screate_simple(1, &extent, &limit)),
-                            link, creation, access));
+  return checked(H5Dcreate2(file, path.c_str(), Local(new_type(element)),
+                            Local(H5Screate_simple(1, &extent, &limit)), link, creation, access));
 }
 
 Handle open_dataset(Handle file, const std::string& path) {
@@ -120,7 +122,9 @@ void resize(Handle dataset, std::int64_t size) {
   checked(H5Dset_extent(dataset, &extent));
 }
 
-std::int64_t size_of(Handle dataset) { return checked(H5Sget_simple_extent_npoints(Local(H5Dget_space(dataset)))); }
+std::int64_t size_of(Handle dataset) {
+  return checked(H5Sget_simple_extent_npoints(Local(H5Dget_space(dataset))));
+}
 
 int element_bytes(Handle dataset) { return static_cast<int>(H5Tget_size(Local(H5Dget_type(dataset)))); }
 

@@ -35,7 +35,8 @@ Handle open_file(const std::string& path);
 void close_file(Handle file);
 
 /// With `chunk` 0 the size is fixed; else the dataset can be resized. Missing groups are made.
-Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size, std::int64_t chunk = 0);
+Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size,
+                      std::int64_t chunk = 0);
 Handle open_dataset(Handle file, const std::string& path);
 void resize(Handle dataset, std::int64_t size);
 std::int64_t size_of(Handle dataset);

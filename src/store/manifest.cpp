@@ -34,8 +34,8 @@ std::string hex(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 std::uint64_t from_hex(const Json& text) { return std::stoull(text.get<std::string>(), nullptr, 16); }
 
 Json write_stage(const StageEntry& stage) {
-  Json json{{"name", stage.name},   {"fingerprint", hex(stage.fingerprint)},
-            {"file", stage.file},   {"file_bytes", stage.file_bytes},
+  Json json{{"name", stage.name},     {"fingerprint", hex(stage.fingerprint)},
+            {"file", stage.file},     {"file_bytes", stage.file_bytes},
             {"counts", stage.counts}, {"tables", Json::array()}};
   if (stage.model_hash) json["model_hash"] = hex(*stage.model_hash);
   for (const TableEntry& table : stage.tables) {
@@ -50,7 +50,8 @@ StageEntry read_stage(const Json& json) {
   StageEntry stage{json.at("name"), from_hex(json.at("fingerprint")), json.at("file"), json.at("file_bytes")};
   stage.counts = json.at("counts");
   if (json.contains("model_hash")) stage.model_hash = from_hex(json["model_hash"]);
-  for (const Json& table : json.at("tables")) stage.tables.push_back({table, table.at("rows"), from_hex(table.at("digest"))});
+  for (const Json& table : json.at("tables"))
+    stage.tables.push_back({table, table.at("rows"), from_hex(table.at("digest"))});
   return stage;
 }
 
@@ -81,8 +82,8 @@ Manifest manifest_from_json(const std::string& json, const std::string& path) {
   } catch (const std::exception& error) {
     throw InputError(fmt::format("{} is damaged, or fareflow did not write it: {}", path, error.what()));
   }
-  throw InputError(fmt::format("{} has format {}, and this fareflow reads formats up to {}: use a newer one", path,
-                               version, kFormatVersion));
+  throw InputError(fmt::format("{} has format {}, and this fareflow reads formats up to {}: use a newer one",
+                               path, version, kFormatVersion));
 }
 
 }  // namespace fareflow::store

@@ -60,10 +60,12 @@ void Piles::clear(int pile) {
 
 char* Piles::take_page() {
   if (free_pages_.empty()) {
-    char* slab = slabs_.emplace_back(static_cast<char*>(std::aligned_alloc(kSlabBytes, kSlabBytes)), &std::free).get();
+    char* slab =
+        slabs_.emplace_back(static_cast<char*>(std::aligned_alloc(kSlabBytes, kSlabBytes)), &std::free).get();
     if (slab == nullptr) throw std::bad_alloc();
     madvise(slab, kSlabBytes, MADV_HUGEPAGE);
-    for (std::size_t end = kSlabBytes; end > 0; end -= kPageBytes) free_pages_.push_back(slab + end - kPageBytes);
+    for (std::size_t end = kSlabBytes; end > 0; end -= kPageBytes)
+      free_pages_.push_back(slab + end - kPageBytes);
   }
   char* page = free_pages_.back();
   free_pages_.pop_back();
@@ -100,7 +102,8 @@ void Piles::release(Heap& heap) {
 }
 
 void Piles::copy_pages(const Heap& heap, std::string& out) {
-  for (const char* page : heap.pages) out.append(page, page == heap.pages.back() ? kPageBytes - heap.room : kPageBytes);
+  for (const char* page : heap.pages)
+    out.append(page, page == heap.pages.back() ? kPageBytes - heap.room : kPageBytes);
 }
 
 }  // namespace fareflow::store

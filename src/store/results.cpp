@@ -24,7 +24,8 @@ Results::Results(std::string folder) : folder_(std::move(folder)) {
 
 bool Results::has(std::string_view table) const {
   return std::ranges::any_of(manifest_.stages, [&](const StageEntry& stage) {
-    return std::ranges::any_of(stage.tables, [&](const TableEntry& entry) { return entry.schema.name == table; });
+    return std::ranges::any_of(stage.tables,
+                               [&](const TableEntry& entry) { return entry.schema.name == table; });
   });
 }
 
@@ -39,8 +40,8 @@ std::unique_ptr<TableReader> Results::open(std::string_view table) const {
       known.push_back(entry.schema.name);
     }
   }
-  throw InputError(fmt::format("{} has no table '{}'; the nearest is '{}', and `fareflow tables` lists all", folder_, table,
-                               nearest(table, known)));
+  throw InputError(fmt::format("{} has no table '{}'; the nearest is '{}', and `fareflow tables` lists all",
+                               folder_, table, nearest(table, known)));
 }
 
 std::optional<std::string> Results::model(const std::string& stage) const {

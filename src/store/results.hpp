@@ -21,7 +21,9 @@ struct Batch {
   std::vector<Value> ids;  ///< places in `texts`
 
   std::size_t rows() const { return values.size() / schema->columns.size(); }
-  Value value(std::size_t row, std::size_t column) const { return values[row * schema->columns.size() + column]; }
+  Value value(std::size_t row, std::size_t column) const {
+    return values[row * schema->columns.size() + column];
+  }
   /// The id, name or text in a column of those types; empty if unknown.
   std::string_view text(std::size_t row, std::size_t column) const;
 };

@@ -36,7 +36,7 @@ struct TableSchema {
   std::string name;
   std::string about;
   std::vector<ColumnSchema> columns;
-  std::string ids;     ///< the table of ids that a person column points into
+  std::string ids;      ///< the table of ids that a person column points into
   bool secret = false;  ///< it tells of single people, so only its owner may read it
 };
 

@@ -19,7 +19,8 @@ void StageFile::or_abort(Work work) {
   try {
     if (writes_) work();
   } catch (const std::exception& error) {
-    world_.abort(fmt::format("cannot write {} (is the disk full?): {}. Earlier results are untouched.", path_, error.what()));
+    world_.abort(fmt::format("cannot write {} (is the disk full?): {}. Earlier results are untouched.", path_,
+                             error.what()));
   }
 }
 
@@ -34,7 +35,8 @@ StageFile::StageFile(comm::World& world, std::string path, std::vector<TableSche
   if (world_.is_root()) {
     // HDF5 keeps the permissions of a file that exists, so a secret one is never open to others.
     unlink(path_.c_str());
-    file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL, std::ranges::any_of(schemas_, &TableSchema::secret) ? 0600 : 0666);
+    file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL,
+                  std::ranges::any_of(schemas_, &TableSchema::secret) ? 0600 : 0666);
   }
   or_abort([&] {
     handle_ = hdf5::create_file(path_, parallel_);
@@ -44,7 +46,8 @@ StageFile::StageFile(comm::World& world, std::string path, std::vector<TableSche
 
 void StageFile::add(int bucket, std::span<const Table> tables, std::span<const std::uint64_t> id_hashes) {
   if (!writes_) return;
-  for (std::size_t t = 0; t < tables.size(); ++t) waves_[t].add(bucket, tables[t], id_hashes, people_in_wave_);
+  for (std::size_t t = 0; t < tables.size(); ++t)
+    waves_[t].add(bucket, tables[t], id_hashes, people_in_wave_);
   people_in_wave_ += std::ssize(id_hashes);
 }
 
@@ -90,7 +93,8 @@ void StageFile::write_wave(bool last) {
         append(path, hdf5::element_of(column), rows, wave.columns()[c].elements.data(), last);
       }
       totals_[2 * t] += wave.rows();
-      for (const Part& part : wave.parts()) totals_[2 * t + 1] = static_cast<std::int64_t>(totals_[2 * t + 1] + part.digest);
+      for (const Part& part : wave.parts())
+        totals_[2 * t + 1] = static_cast<std::int64_t>(totals_[2 * t + 1] + part.digest);
       wave.clear();
     }
     people_written_ += people.total;
@@ -98,7 +102,8 @@ void StageFile::write_wave(bool last) {
   });
 }
 
-void StageFile::append(const std::string& path, hdf5::Element element, Share share, const void* elements, bool last) {
+void StageFile::append(const std::string& path, hdf5::Element element, Share share, const void* elements,
+                       bool last) {
   Series& series = series_[path];
   const std::int64_t size = series.size + share.total;
   if (series.handle < 0) {
@@ -112,7 +117,8 @@ void StageFile::append(const std::string& path, hdf5::Element element, Share sha
   series.size = size;
 }
 
-void StageFile::write_whole(const std::string& path, hdf5::Element element, std::int64_t size, const void* elements) {
+void StageFile::write_whole(const std::string& path, hdf5::Element element, std::int64_t size,
+                            const void* elements) {
   const hdf5::Handle dataset = hdf5::create_dataset(handle_, path, element, size);
   if (world_.is_root()) hdf5::write(dataset, 0, size, elements);
 }

@@ -14,6 +14,8 @@ Table::Table(const TableSchema& schema) : name_(schema.name) {
   signature_ = signature(kinds);
 }
 
-void Table::refuse_row() const { throw std::logic_error("a row does not match the columns of table " + name_); }
+void Table::refuse_row() const {
+  throw std::logic_error("a row does not match the columns of table " + name_);
+}
 
 }  // namespace fareflow::store

@@ -41,7 +41,9 @@ class Table {
 
   template <class Cell>
   static constexpr Kind kind_of() {
-    return std::is_floating_point_v<Cell> ? kNumber : std::is_convertible_v<Cell, std::string_view> ? kText : kInteger;
+    return std::is_floating_point_v<Cell>                  ? kNumber
+           : std::is_convertible_v<Cell, std::string_view> ? kText
+                                                           : kInteger;
   }
 
   static constexpr std::uint64_t signature(const std::vector<Kind>& kinds) {

@@ -63,7 +63,8 @@ struct TableReader::State {
       const std::string path = schema.name + "/" + about.name;
       elements.push_back(file.dataset(path));
       bytes.push_back(about.type == Type::text ? file.dataset(path + ".bytes") : -1);
-      if (about.type == Type::name || about.type == Type::flags) about.names = read_names(file.dataset(path + ".names"));
+      if (about.type == Type::name || about.type == Type::flags)
+        about.names = read_names(file.dataset(path + ".names"));
     }
     digester.emplace(schema);
 
@@ -71,7 +72,8 @@ struct TableReader::State {
     std::vector<Part> parts(hdf5::size_of(index) / 3);
     hdf5::read(index, hdf5::kInt64, 0, 3 * std::ssize(parts), parts.data());
     for (const Part& part : parts) {
-      expect(part.bucket >= 0 && part.bucket < kBuckets && part.rows > 0 && part.rows <= entry.rows, "its index is broken");
+      expect(part.bucket >= 0 && part.bucket < kBuckets && part.rows > 0 && part.rows <= entry.rows,
+             "its index is broken");
       first_rows[part.bucket + 1] = part.rows;
       digests[part.bucket] = part.digest;
     }
@@ -90,7 +92,8 @@ struct TableReader::State {
   void read_texts(std::size_t c, std::int64_t first) {
     std::int64_t start = 0;
     if (first > 0) hdf5::read(elements[c], hdf5::kInt64, first - 1, 1, &start);
-    expect(start >= 0 && start <= column.back() && column.back() <= hdf5::size_of(bytes[c]), "its texts are broken");
+    expect(start >= 0 && start <= column.back() && column.back() <= hdf5::size_of(bytes[c]),
+           "its texts are broken");
     std::string& pool = batch.texts.bytes;
     const std::int64_t shift = std::ssize(pool) - start;
     pool.resize(shift + column.back());
@@ -150,7 +153,8 @@ const TableSchema& TableReader::schema() const { return state_->schema; }
 
 std::size_t TableReader::column(std::string_view name) const {
   const auto found = std::ranges::find(schema().columns, name, &ColumnSchema::name);
-  if (found == schema().columns.end()) throw InputError(fmt::format("table {} has no column '{}'", schema().name, name));
+  if (found == schema().columns.end())
+    throw InputError(fmt::format("table {} has no column '{}'", schema().name, name));
   return found - schema().columns.begin();
 }
 

@@ -17,9 +17,11 @@ void with_integer_of(int bytes, Work work) {
 
 }  // namespace
 
-Wave::Wave(const TableSchema& schema) : schema_(&schema), digester_(schema), columns_(schema.columns.size()) {}
+Wave::Wave(const TableSchema& schema)
+    : schema_(&schema), digester_(schema), columns_(schema.columns.size()) {}
 
-void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes, std::int64_t people_before) {
+void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes,
+               std::int64_t people_before) {
   const std::size_t width = columns_.size();
   const auto rows = static_cast<std::int64_t>(table.values().size() / width);
   if (rows == 0) return;
@@ -44,7 +46,9 @@ void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id
     } else if (schema.type == Type::fraction) {
       store([](Value number) { return static_cast<float>(to_number(number)); });
     } else if (schema.type == Type::text) {
-      store([&](Value text) { return static_cast<std::int64_t>(column.bytes.append(table.texts()[text]).size()); });
+      store([&](Value text) {
+        return static_cast<std::int64_t>(column.bytes.append(table.texts()[text]).size());
+      });
     } else {
       with_integer_of(schema.bytes, [&]<class Integer>(Integer) {
         constexpr Integer kLeast = std::numeric_limits<Integer>::min();
@@ -65,7 +69,8 @@ void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id
 
 void Wave::shift(std::size_t column, std::int64_t start) {
   with_integer_of(schema_->columns[column].bytes, [&]<class Integer>(Integer) {
-    for (auto& element : std::span(reinterpret_cast<Integer*>(columns_[column].elements.data()), rows_)) element += start;
+    for (auto& element : std::span(reinterpret_cast<Integer*>(columns_[column].elements.data()), rows_))
+      element += start;
   });
 }
 

@@ -29,7 +29,8 @@ class Wave {
   explicit Wave(const TableSchema& schema);
 
   /// The table's people are the bucket's, with hashes `id_hashes`; the wave holds `people_before` others.
-  void add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes, std::int64_t people_before);
+  void add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes,
+           std::int64_t people_before);
   /// Adds `start` to every element of a person or text column, once its place in the file is known.
   void shift(std::size_t column, std::int64_t start);
   void clear();

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <map>
+#include <string>
+#include <tuple>
+
+#include "core/time.hpp"
+#include "input/spelling.hpp"
+
+namespace fareflow::input {
+
+/// A file among an input's: its layout's place, and its own within that.
+using FileKey = std::pair<int, int>;
+
+struct Reject {
+  FileKey file;
+  std::int64_t line = 0;
+  std::string reason;
+};
+
+struct TimeRange {
+  Seconds first = std::numeric_limits<Seconds>::max();
+  Seconds last = std::numeric_limits<Seconds>::min();
+
+  bool empty() const { return first > last; }
+  void merge(TimeRange other) {
+    first = std::min(first, other.first);
+    last = std::max(last, other.last);
+  }
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & first & last;
+  }
+};
+
+/// What became of an input's rows while they were read. Each rank keeps one, and they merge in any order.
+struct Account {
+  /// The rows rejected for one kind of reason, and the first of them.
+  struct Cause {
+    std::int64_t rows = 0;
+    Reject first;
+
+    void merge(const Cause& other) {
+      if (rows == 0 || std::tie(other.first.file, other.first.line) < std::tie(first.file, first.line))
+        first = other.first;
+      rows += other.rows;
+    }
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive & rows & first.file & first.line & first.reason;
+    }
+  };
+
+  std::int64_t read = 0;
+  std::int64_t ignored = 0;
+  std::int64_t rejected = 0;
+  std::int64_t passed_over = 0;  ///< repeated headers and totals, which are no records and so not `read`
+  std::map<std::string, Cause> causes;
+  std::map<FileKey, Clues> clues;
+  TimeRange main_times;  ///< of the first role that is a time or a date
+  TimeRange all_times;
+
+  void merge(const Account& other) {
+    read += other.read;
+    ignored += other.ignored;
+    rejected += other.rejected;
+    passed_over += other.passed_over;
+    for (const auto& [kind, cause] : other.causes) causes[kind].merge(cause);
+    for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
+    main_times.merge(other.main_times);
+    all_times.merge(other.all_times);
+  }
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & read & ignored & rejected & passed_over & causes & clues & main_times & all_times;
+  }
+};
+
+}  // namespace fareflow::input

@@ -1,0 +1,186 @@
+#include "input/binding.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <utility>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "core/text.hpp"
+
+namespace fareflow::input {
+namespace {
+
+std::size_t filled_width(const std::vector<std::string>& row) {
+  std::size_t width = row.size();
+  while (width > 0 && trim(row[width - 1]).empty()) --width;
+  return width;
+}
+
+/// Tries one row as the header.
+class Binder {
+ public:
+  Binder(const std::vector<std::string>& row, const InputSchema& schema, const Layout& layout)
+      : row_(row), schema_(schema), layout_(layout) {
+    if (layout.header) std::ranges::transform(row, std::back_inserter(keys_), header_key);
+  }
+
+  Heading bind() {
+    Binding& binding = heading_.binding;
+    if (layout_.header) binding.header = row_;
+    binding.width = static_cast<int>(row_.size());
+    binding.roles.resize(schema_.roles.size());
+    for (const auto& [role, names] : layout_.columns)
+      binding.roles[schema_.find(role)].columns = resolve(role, names);
+    for (const auto& [role, value] : layout_.constants) binding.roles[schema_.find(role)].constant = value;
+    for (const auto& [action, columns] : layout_.when) {
+      const auto& actions = schema_.roles[schema_.find("action")].choices;
+      const auto place = static_cast<int>(std::ranges::find(actions, action) - actions.begin());
+      for (const auto& [role, names] : columns)
+        binding.roles[schema_.find(role)].when[place] = resolve(role, names);
+    }
+    for (std::size_t role = 0; role < schema_.roles.size(); ++role)
+      bind_by_name(schema_.roles[role], binding.roles[role]);
+
+    for (int column = 0; column < binding.width; ++column)
+      (is_used(column, true) ? binding.used : binding.unused).push_back(column);
+    return std::move(heading_);
+  }
+
+ private:
+  bool is_used(int column, bool also_by_action) const {
+    const auto holds = [&](const std::vector<int>& columns) {
+      return std::ranges::count(columns, column) > 0;
+    };
+    return std::ranges::any_of(heading_.binding.roles, [&](const RoleSource& source) {
+      return holds(source.columns) ||
+             (also_by_action &&
+              std::ranges::any_of(source.when, [&](const auto& entry) { return holds(entry.second); }));
+    });
+  }
+
+  void complain(std::string problem) {
+    if (heading_.problem.empty()) heading_.problem = std::move(problem);
+  }
+
+  void complain_of_missing(const std::string& name, const std::string& role) {
+    const std::string cure = fmt::format("{}.columns.{}", layout_.setting, role);
+    if (!layout_.header) {
+      return complain(fmt::format("no column for {}: its rows have {} columns. Set {} to a position from 1",
+                                  role, row_.size(), cure));
+    }
+    // A row that matches no role may be a record, whose ids do not belong in a log.
+    const bool is_header = std::ranges::none_of(
+        row_, [](const std::string& cell) { return cell.find_first_of("0123456789") == 0; });
+    complain(fmt::format(
+        "no column '{}'{}. Name its column in {}, or set `header: false` if the file has none", name,
+        is_header ? fmt::format(" among: {:.300}", fmt::to_string(fmt::join(row_, ", "))) : "", cure));
+  }
+
+  std::optional<int> find(const std::string& name) {
+    const std::string key = header_key(name);
+    const auto found = std::ranges::find(keys_, key);
+    if (found == keys_.end()) return std::nullopt;
+    if (std::ranges::count(keys_, key) > 1) {
+      if (std::ranges::count(row_, name) == 1)
+        return static_cast<int>(std::ranges::find(row_, name) - row_.begin());
+      complain(fmt::format("two columns are named '{}'. Give the right one's position in {}.columns", name,
+                           layout_.setting));
+    }
+    ++heading_.score;
+    return static_cast<int>(found - keys_.begin());
+  }
+
+  std::vector<int> resolve(const std::string& role, const std::vector<std::string>& names) {
+    std::vector<int> columns;
+    for (const std::string& name : names) {
+      int position = 0;
+      const bool numbered =
+          std::from_chars(name.data(), name.data() + name.size(), position).ptr == name.data() + name.size();
+      if (numbered && position >= 1 && position <= std::ssize(row_)) {
+        columns.push_back(position - 1);
+      } else if (const auto column = find(name)) {
+        columns.push_back(*column);
+      } else {
+        complain_of_missing(name, role);
+      }
+    }
+    return columns;
+  }
+
+  void bind_by_name(const Role& role, RoleSource& source) {
+    if (!layout_.columns.contains(role.name) && !source.constant && role.kind != Kind::rest) {
+      std::optional<int> column = find(role.name);
+      for (auto other = role.headers.begin(); !column && other != role.headers.end(); ++other)
+        column = find(*other);
+      // A column that the job gives to another role does not also serve the role that it is named after.
+      if (column && (role.need != Need::nothing || !is_used(*column, false))) source.columns = {*column};
+    }
+    if (role.need != Need::nothing && !source.given()) complain_of_missing(role.name, role.name);
+  }
+
+  const std::vector<std::string>& row_;
+  const InputSchema& schema_;
+  const Layout& layout_;
+  std::vector<std::string> keys_;
+  Heading heading_;
+};
+
+/// The commonest number of cells in the rows from `first` on that are not blank.
+std::size_t usual_width(const Grid& grid, std::size_t first) {
+  std::map<std::size_t, int> rows;
+  for (std::size_t row = first; row < grid.size(); ++row) {
+    if (filled_width(grid[row]) > 0) ++rows[grid[row].size()];
+  }
+  const auto commonest =
+      std::max_element(rows.rbegin(), rows.rend(), [](auto a, auto b) { return a.second < b.second; });
+  return rows.empty() ? 0 : commonest->first;
+}
+
+/// The header or the records alone may end in delimiters.
+void fit_width(Heading& heading, const Grid& grid) {
+  Binding& binding = heading.binding;
+  const std::size_t named = filled_width(grid[heading.row]);
+  const std::size_t width = usual_width(grid, heading.first_record());
+  const auto fits = [&](const auto& row) {
+    return row.size() != width || filled_width(row) <= grid[heading.row].size();
+  };
+  if (width < named || (!binding.used.empty() && std::cmp_less_equal(width, binding.used.back())) ||
+      !std::all_of(grid.begin() + heading.first_record(), grid.end(), fits)) {
+    return;
+  }
+  binding.width = static_cast<int>(width);
+  std::erase_if(binding.unused, [&](int column) { return column >= binding.width; });
+}
+
+}  // namespace
+
+std::string header_key(std::string_view name) {
+  std::string key = fold(name);
+  std::erase_if(
+      key, [](char c) { return c == ' ' || c == '_' || c == '-' || c == '\n' || c == '\r' || c == '"'; });
+  return key;
+}
+
+Heading find_heading(const Grid& grid, const InputSchema& schema, const Layout& layout) {
+  constexpr std::size_t kUsable = 1'000'000;
+  constexpr std::size_t kPerName = 10'000;
+  const std::size_t width = usual_width(grid, 0);
+  Heading best{.problem = "the file is empty"};
+  for (std::size_t row = 0; row < grid.size() && !best.problem.empty(); ++row) {
+    if (filled_width(grid[row]) == 0) continue;
+    Heading heading = Binder(grid[row], schema, layout).bind();
+    // Where positions alone say which column is which, only its shape tells a title from the table.
+    if (heading.score == 0 && width > 1 && (grid[row].size() + 1 < width || filled_width(grid[row]) == 1))
+      continue;
+    heading.row = row;
+    heading.score =
+        (heading.problem.empty() ? kUsable : 0) + heading.score * kPerName + std::min(width, kPerName - 1);
+    if (heading.score > best.score) best = std::move(heading);
+  }
+  if (best.problem.empty()) fit_width(best, grid);
+  return best;
+}
+
+}  // namespace fareflow::input

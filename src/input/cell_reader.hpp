@@ -1,0 +1,79 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "input/block.hpp"
+#include "input/dictionary.hpp"
+#include "input/spelling.hpp"
+#include "input/timezone.hpp"
+
+namespace fareflow::input {
+
+/// Stands among the values for a cell that could not be read.
+inline constexpr Value kUnreadable = kMissing + 1;
+
+/// What the readers of one file's roles share.
+struct FileContext {
+  const Layout& layout;
+  const InputFile& file;
+  Spelling spelling;
+  Dictionary& dictionary;
+  Clues& clues;
+  Timezone timezone;
+};
+
+/// Turns the cells of one role in one file into values. The usual spellings take a short path, and any other
+/// is normalised and parsed once, then remembered.
+class CellReader {
+ public:
+  CellReader(const Role& role, int place, FileContext& context);
+  CellReader(CellReader&&) noexcept;
+  ~CellReader();
+
+  /// One value for each of the block's rows.
+  void read(std::span<const std::string_view> cells, const Block& block, Value* values, TextPool& texts);
+  void read(const TimeCells& times, const Block& block, Value* values);
+
+  /// A date and a time of day from two columns, each in any spelling, as one time in the usual one.
+  /// `otherwise` if either cannot be read alone.
+  std::string join_time(std::string_view date, std::string_view clock, const Block& block, std::size_t row,
+                        const std::string& otherwise);
+
+  /// Why a cell was kUnreadable, such as "is not a time".
+  std::string complaint() const;
+
+ private:
+  class Memo;
+
+  Value read_text(std::string_view cell, TextPool& texts);
+  Value read_remembered(std::string_view cell);
+  Value read_slowly(std::string_view cell);
+  Value read_name(const std::string& text);
+  Value read_choice(const std::string& text) const;
+  Value read_time(const std::string& text);
+  Value read_number(std::string_view text);
+  Value to_local_clock(Seconds clock, std::optional<Seconds> offset, std::string_view text);
+  std::string_view without_spreadsheet_marks(std::string_view text);
+  void note(std::uint32_t clues, std::string_view text);
+  std::int64_t line() const { return block_->first_line + block_->line(row_); }
+  [[noreturn]] void stop(std::string_view message) const;
+
+  const Role& role_;
+  std::uint32_t role_bit_;
+  FileContext& context_;
+  std::unique_ptr<Memo> memo_;
+  std::map<std::string, Value> choices_;
+  Value otherwise_ = kUnreadable;
+  const Block* block_ = nullptr;
+  std::size_t row_ = 0;
+};
+
+/// Empty, `-`, `NA`, `NULL` and their like. The text is trimmed.
+bool means_missing(std::string_view text);
+
+}  // namespace fareflow::input

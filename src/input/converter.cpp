@@ -1,0 +1,180 @@
+#include "input/converter.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "input/parse_time.hpp"
+
+namespace fareflow::input {
+
+Converter::Converter(const Layout& layout, FileKey file, Binding binding, Spelling spelling,
+                     Dictionary& dictionary, Harvest& harvest)
+    : schema_(*harvest.rows.schema),
+      file_(file),
+      binding_(std::move(binding)),
+      harvest_(harvest),
+      context_{layout,     layout.files[file.second],   spelling,
+               dictionary, harvest.account.clues[file], Timezone(layout.timezone)},
+      action_(schema_.find("action")),
+      cells_(schema_.roles.size()) {
+  if (spelling.fine_times) context_.clues.seen |= kFineTime;
+  for (int role = 0; role < std::ssize(schema_.roles); ++role)
+    readers_.emplace_back(schema_.roles[role], role, context_);
+}
+
+bool Converter::wants_all_columns() const {
+  return schema_.find(Kind::rest) >= 0 && (context_.clues.seen & kFineTime) == 0;
+}
+
+void Converter::convert(Block& block) {
+  block_ = &block;
+  made_cells_.clear();
+  made_texts_.clear();
+  Rows& rows = harvest_.rows;
+  first_row_ = rows.size;
+  rows.size += block.size();
+
+  if (action_ >= 0) read_role(action_);  // first, as the other roles' columns may depend on it
+  for (int role = 0; role < std::ssize(schema_.roles); ++role) {
+    if (role != action_) read_role(role);
+  }
+  convert_positions();
+  if (wants_all_columns()) hash_other_columns();
+  for (auto& column : rows.values) {
+    if (!column.empty()) column.resize(rows.size, kMissing);
+  }
+  sift();
+  note_times();
+}
+
+Value* Converter::values_of(int role) {
+  std::vector<Value>& column = harvest_.rows.values[role];
+  column.resize(harvest_.rows.size, kMissing);
+  return column.data() + first_row_;
+}
+
+void Converter::read_role(int role) {
+  const RoleSource& source = binding_.roles[role];
+  const Kind kind = schema_.roles[role].kind;
+  cells_[role] = {};
+  if (!source.given()) {
+    for (std::size_t row = 0; kind == Kind::sequence && row < block_->size(); ++row) {
+      values_of(role)[row] = (Value{file_.second} << 32) + block_->first_line + block_->line(row);
+    }
+    return;
+  }
+  if ((kind == Kind::time || kind == Kind::date) && source.columns.size() == 1 && source.when.empty()) {
+    if (const TimeCells times = block_->times(source.columns[0]); !times.values.empty()) {
+      return readers_[role].read(times, *block_, values_of(role));
+    }
+  }
+  cells_[role] = cells_of(role);
+  const bool by_line =
+      schema_.roles[role].domain == Domain::station && context_.dictionary.has_aliases_by_line();
+  readers_[role].read(by_line ? stations_by_line(cells_[role]) : cells_[role], *block_, values_of(role),
+                      harvest_.rows.texts);
+}
+
+Converter::Cells Converter::cells_of(int role) {
+  const RoleSource& source = binding_.roles[role];
+  const Cells usual = source.constant ? made_cells_.emplace_back(block_->size(), *source.constant)
+                                      : joined(role, source.columns);
+  if (source.when.empty() || role == action_) return usual;
+  auto& cells = made_cells_.emplace_back(usual.begin(), usual.end());
+  const Value* actions = values_of(action_);
+  for (const auto& [action, columns] : source.when) {
+    const Cells others = joined(role, columns);
+    for (std::size_t row = 0; row < cells.size(); ++row) {
+      if (actions[row] == action) cells[row] = others[row];
+    }
+  }
+  return cells;
+}
+
+Converter::Cells Converter::joined(int role, const std::vector<int>& columns) {
+  if (columns.size() == 1) return block_->cells(columns[0]);
+  auto& cells = made_cells_.emplace_back(block_->size());
+  if (columns.empty()) return cells;
+
+  std::vector<Cells> parts;
+  parts.reserve(columns.size());
+  for (const int column : columns) parts.push_back(block_->cells(column));
+  const bool date_and_clock = schema_.roles[role].kind == Kind::time && parts.size() == 2;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    std::string& text = made_texts_.emplace_back();
+    for (const Cells& part : parts) {
+      const std::string_view cell = trim(part[row]);
+      if (!means_missing(cell)) text.append(text.empty() ? "" : " ").append(cell);
+    }
+    if (date_and_clock && parse_usual_time(text) == kNoTime)
+      text = readers_[role].join_time(parts[0][row], parts[1][row], *block_, row, text);
+    cells[row] = text;
+  }
+  return cells;
+}
+
+Converter::Cells Converter::stations_by_line(Cells stations) {
+  const int line = schema_.find("line");
+  if (line < 0 || !binding_.roles[line].given()) return stations;
+  const Cells lines = cells_of(line);
+  auto& cells = made_cells_.emplace_back(stations.size());
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    cells[row] = context_.dictionary.station_name(made_texts_.emplace_back(normalise(stations[row])),
+                                                  normalise(lines[row]));
+  }
+  return cells;
+}
+
+void Converter::convert_positions() {
+  const int lat_role = schema_.find(Kind::latitude);
+  if (context_.layout.coordinates == Coordinates::wgs84 || lat_role < 0) return;
+  Value* lats = values_of(lat_role);
+  Value* lons = values_of(schema_.find(Kind::longitude));
+  const auto known = [](Value value) { return value != kMissing && value != kUnreadable; };
+  for (std::size_t row = 0; row < block_->size(); ++row) {
+    if (!known(lats[row]) || !known(lons[row])) continue;
+    const Position position =
+        to_wgs84({to_number(lats[row]), to_number(lons[row])}, context_.layout.coordinates);
+    lats[row] = from_number(position.lat);
+    lons[row] = from_number(position.lon);
+  }
+}
+
+void Converter::hash_other_columns() {
+  const Value* times = values_of(schema_.find(Kind::time));
+  if (std::any_of(times, times + block_->size(),
+                  [](Value time) { return time > kUnreadable && time % kHour != 0; })) {
+    context_.clues.seen |= kFineTime;
+    return;
+  }
+  if (binding_.unused.empty() || block_->size() == 0) return;
+  context_.clues.seen |= kHashedRest;
+  Value* hashes = values_of(schema_.find(Kind::rest));
+  std::fill_n(hashes, block_->size(), 0);
+  // A sum, so that the columns' order does not matter; of 40 bits each, so that it cannot overflow.
+  for (const int column : binding_.unused) {
+    Value* hash = hashes;
+    for (const std::string_view cell : block_->cells(column))
+      *hash++ += static_cast<Value>(hash_bytes(trim(cell)) >> 24);
+  }
+}
+
+void Converter::note_times() {
+  bool main = true;
+  for (std::size_t role = 0; role < schema_.roles.size(); ++role) {
+    if (schema_.roles[role].kind != Kind::time && schema_.roles[role].kind != Kind::date) continue;
+    const std::vector<Value>& times = harvest_.rows.values[role];
+    TimeRange range;
+    for (std::size_t row = first_row_; row < times.size(); ++row) {
+      if (times[row] != kMissing) range.merge({times[row], times[row]});
+    }
+    harvest_.account.all_times.merge(range);
+    if (std::exchange(main, false)) harvest_.account.main_times.merge(range);
+  }
+}
+
+}  // namespace fareflow::input

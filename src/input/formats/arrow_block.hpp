@@ -1,0 +1,41 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "input/block.hpp"
+
+namespace arrow {
+class Array;
+class RecordBatch;
+}  // namespace arrow
+
+namespace fareflow::input {
+
+/// Rows from typed Arrow columns. Times stay times; all else is read as text, by the rules of any other file.
+class ArrowBlock final : public Block {
+ public:
+  explicit ArrowBlock(const InputFile& file) : file_(file) {}
+
+  /// `columns` says which of the file's columns the batch holds.
+  void reset(const std::shared_ptr<arrow::RecordBatch>& batch, const std::vector<int>& columns);
+
+  std::size_t size() const override { return size_; }
+  std::span<const std::string_view> cells(int column) override;
+  TimeCells times(int column) override;
+
+ private:
+  struct Column {
+    std::shared_ptr<arrow::Array> array;
+    std::shared_ptr<arrow::Array> as_text;
+    std::vector<std::string_view> cells;
+    std::vector<Seconds> times;
+  };
+
+  const InputFile& file_;
+  std::size_t size_ = 0;
+  std::map<int, Column> columns_;
+};
+
+}  // namespace fareflow::input

@@ -1,0 +1,103 @@
+#include "input/formats/delimited.hpp"
+
+#include <climits>
+#include <stdexcept>
+
+#include <arrow/csv/options.h>
+#include <arrow/csv/parser.h>
+
+#include "input/formats/window.hpp"
+
+namespace fareflow::input {
+namespace {
+
+arrow::csv::ParseOptions options_for(char delimiter) {
+  auto options = arrow::csv::ParseOptions::Defaults();
+  options.delimiter = delimiter;
+  options.newlines_in_values = true;
+  options.ignore_empty_lines = false;  // they count as lines
+  return options;
+}
+
+template <class Take>
+auto visitor(Take take) {
+  return [take](const std::uint8_t* data, std::uint32_t size, bool /*quoted*/) mutable {
+    take(std::string_view(reinterpret_cast<const char*>(data), size));
+    return arrow::Status::OK();
+  };
+}
+
+}  // namespace
+
+Record split_record(std::string_view text, char delimiter) {
+  arrow::csv::BlockParser parser(options_for(delimiter), -1, -1, 1);
+  std::uint32_t bytes = 0;
+  // Without a whole record Arrow cannot count the columns, and fails.
+  if (!parser.Parse(text, &bytes).ok() || parser.num_rows() == 0) return {};
+  Record record{.bytes = bytes};
+  std::ignore = parser.VisitLastRow(visitor([&](std::string_view cell) { record.cells.emplace_back(cell); }));
+  return record;
+}
+
+DelimitedBlock::DelimitedBlock() = default;
+DelimitedBlock::~DelimitedBlock() = default;
+
+std::size_t DelimitedBlock::parse(std::string_view text, char delimiter, int width) {
+  broken.clear();
+  auto options = options_for(delimiter);
+  options.invalid_row_handler = [this, delimiter](const arrow::csv::InvalidRow& row) {
+    broken.push_back({row.number, split_record(std::string(row.text) + '\n', delimiter).cells,
+                      1 + count_line_ends(row.text)});
+    return arrow::csv::InvalidRowResult::Skip;
+  };
+  parser_.reset();
+  parser_ = std::make_unique<arrow::csv::BlockParser>(options, width, 0, INT_MAX);
+  std::uint32_t bytes = 0;
+  if (const arrow::Status status = parser_->Parse(text, &bytes); !status.ok())
+    throw std::runtime_error(status.message());
+  columns_.resize(width);
+  visited_.assign(width, false);
+  row_lines_.clear();
+  lines_ = text.find('"') == std::string_view::npos ? parser_->total_num_rows()
+                                                    : count_line_ends(text.substr(0, bytes));
+  if (lines_ != parser_->num_rows()) number_lines();
+  return bytes;
+}
+
+// Arrow counts records, and a record with line breaks in quotes takes several lines.
+void DelimitedBlock::number_lines() {
+  row_lines_.assign(size(), 1);
+  for (int column = 0; lines_ != parser_->total_num_rows() && column < parser_->num_cols(); ++column) {
+    auto lines = row_lines_.begin();
+    for (const std::string_view cell : cells(column)) *lines++ += count_line_ends(cell);
+  }
+  auto odd = broken.begin();
+  auto row = row_lines_.begin();
+  for (std::int64_t record = 0, line = 0; record < parser_->total_num_rows(); ++record) {
+    if (odd != broken.end() && (odd->line == record || row == row_lines_.end())) {
+      odd->line = line;
+      line += odd++->lines;
+    } else {
+      line += std::exchange(*row++, line);
+    }
+  }
+}
+
+std::size_t DelimitedBlock::size() const { return parser_->num_rows(); }
+
+std::span<const std::string_view> DelimitedBlock::cells(int column) {
+  std::vector<std::string_view>& cells = columns_[column];
+  if (!visited_[column]) {
+    cells.resize(size());
+    std::ignore = parser_->VisitColumn(
+        column, visitor([next = cells.data()](std::string_view cell) mutable { *next++ = cell; }));
+    visited_[column] = true;
+  }
+  return cells;
+}
+
+std::int64_t DelimitedBlock::line(std::size_t row) const {
+  return row_lines_.empty() ? static_cast<std::int64_t>(row) : row_lines_[row];
+}
+
+}  // namespace fareflow::input

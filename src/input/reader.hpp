@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "input/converter.hpp"
+
+namespace fareflow::input {
+
+class TextFile;
+
+/// What one rank read in a round. The ranks compare these to learn where records and lines really start.
+struct Seam {
+  std::int64_t start = 0;
+  std::int64_t end = 0;
+  std::int64_t lines = 0;
+  std::int64_t head_lines = 0;
+  std::int64_t bytes_done = 0;  ///< so far, by this rank
+  bool faulty = false;
+  bool finished = false;
+};
+
+/// The ranks that read together. Alone, a reader is rank 0 of 1.
+struct Team {
+  int rank = 0;
+  int size = 1;
+  std::function<std::vector<Seam>(const Seam&)> all_gather = [](const Seam& seam) {
+    return std::vector{seam};
+  };
+};
+
+/// Reads all files of one input, in rounds of one block for each rank. Plain text is cut into byte ranges
+/// that are dealt out in turn, and Parquet into groups of rows; any other file goes whole to one rank.
+class Reader {
+ public:
+  /// `spellings` has an entry for each layout and file.
+  Reader(const std::vector<Layout>& layouts, const std::vector<std::vector<Spelling>>& spellings,
+         Dictionary& dictionary, Harvest& harvest, Team team, std::size_t block_bytes);
+  ~Reader();
+
+  /// Collective. Adds this rank's next block to the harvest. False, on all ranks, once none had any.
+  bool read_round();
+  /// Of all ranks together, from 0 to 1.
+  double progress() const;
+
+ private:
+  struct Piece {
+    FileKey file;
+    std::int64_t begin;
+    std::int64_t end;
+  };
+
+  void deal_pieces();
+  void read_ranges(const std::vector<Piece>& pieces);
+  bool read_streams();
+  std::vector<Seam> compare(Seam mine);
+  void convert(FileKey file, const Binding& binding, Block& block);
+  const InputFile& file_of(FileKey file) const { return layouts_[file.first].files[file.second]; }
+
+  const std::vector<Layout>& layouts_;
+  const std::vector<std::vector<Spelling>>& spellings_;
+  Dictionary& dictionary_;
+  Harvest& harvest_;
+  Team team_;
+  std::size_t block_bytes_;
+
+  std::deque<Piece> to_split_;   ///< what is left of the plain text files, the same on all ranks
+  std::deque<Piece> to_stream_;  ///< this rank's own
+  std::int64_t range_end_ = 0;   ///< where the last range that is certain ended,
+  std::int64_t range_line_ = 0;  ///< and on which line the next starts
+  std::unique_ptr<TextFile> text_;
+  FileKey text_file_;
+  std::unique_ptr<BlockStream> stream_;
+  std::optional<Converter> converter_;
+  FileKey converted_file_;
+
+  std::int64_t total_bytes_ = 0;
+  std::int64_t own_bytes_ = 0;
+  std::int64_t team_bytes_ = 0;
+};
+
+}  // namespace fareflow::input
