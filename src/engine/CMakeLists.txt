@@ -1,0 +1,1 @@
+fareflow_folder(engine PUBLIC fareflow_input fareflow_store PRIVATE fareflow_comm yaml-cpp::yaml-cpp)

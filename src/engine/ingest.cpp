@@ -1,0 +1,193 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "comm/reduce.hpp"
+#include "core/error.hpp"
+#include "engine/row_codec.hpp"
+#include "engine/shipper.hpp"
+#include "input/formats/formats.hpp"
+#include "input/reader.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+/// Blocks are small, to be parsed within a core's cache; several go into one exchange, to make it worth its
+/// cost.
+constexpr int kRoundsPerShipment = 4;
+
+using Layouts = std::vector<input::Layout>;
+
+void refuse_if_unusable(const LoadedInput& loaded, const Job& job) {
+  const input::Account& account = loaded.account;
+  const std::string& name = loaded.schema->name;
+  const Layouts& layouts = job.inputs.at(name);
+  if (loaded.schema->records && account.read == 0) {
+    throw InputError(fmt::format("{}: {} holds no rows below its header", name, layouts[0].files[0].name));
+  }
+  if (static_cast<double>(account.rejected) <= job.max_rejected * static_cast<double>(account.read)) return;
+
+  std::vector<input::Account::Cause> causes;
+  for (const auto& entry : account.causes) causes.push_back(entry.second);
+  std::ranges::stable_sort(causes, std::greater{}, &input::Account::Cause::rows);
+  causes.resize(std::min<std::size_t>(causes.size(), 5));
+  std::string message = fmt::format(
+      "{}: {} of {} rows were rejected, and max_rejected allows a share of {}. The commonest reasons:\n",
+      name, account.rejected, account.read, job.max_rejected);
+  for (const auto& [rows, first] : causes) {
+    message += fmt::format("  {} like {} line {}: {}\n", rows,
+                           layouts[first.file.first].files[first.file.second].name, first.line, first.reason);
+  }
+  throw InputError(message + "Mend the rows or the input's settings, or raise max_rejected.");
+}
+
+class Ingestion {
+ public:
+  explicit Ingestion(RunState& run) : run_(run), inputs_(run.inputs) {}
+
+  void read_all() {
+    lay_out_spaces();
+    for (const input::InputSchema& schema : input::input_schemas()) {
+      if (run_.job.inputs.contains(schema.name)) read(schema);
+      if (schema.name == "aliases") dictionary_.set_aliases(unpack_small(schema));
+    }
+    std::tie(inputs_.names, inputs_.codes) = dictionary_.finish();
+    make_cities_of_lone_stations();
+    for (const input::InputSchema& schema : input::input_schemas()) {
+      if (schema.space == input::Space::everywhere) inputs_.small[schema.name] = unpack_small(schema);
+    }
+  }
+
+ private:
+  void lay_out_spaces() {
+    std::int64_t all_bytes = 0;
+    for (const input::InputSchema& schema : input::input_schemas()) {
+      Space& space = inputs_.spaces[space_of(schema)];
+      space.piles.push_back({schema.name, &schema});
+      if (!run_.job.inputs.contains(schema.name)) continue;
+      inputs_.spaces[kRejects].piles.push_back({schema.name, &reject_schema()});
+      for (const input::Layout& layout : run_.job.inputs.at(schema.name)) {
+        for (const input::InputFile& file : layout.files) {
+          space.text_bytes += input::text_bytes_of(file);
+          all_bytes += input::text_bytes_of(file);
+        }
+      }
+    }
+    inputs_.spaces[kRejects].text_bytes =
+        static_cast<std::int64_t>(run_.job.max_rejected * static_cast<double>(all_bytes));
+    for (auto& entry : inputs_.spaces) entry.second.ownership = run_.ownership_for(entry.second.text_bytes);
+  }
+
+  RowPile& pile_of(const std::string& space, const input::InputSchema& schema) {
+    return *std::ranges::find(inputs_.spaces.at(space).piles, schema.name, &RowPile::input);
+  }
+
+  void read(const input::InputSchema& schema) {
+    const Layouts& layouts = run_.job.inputs.at(schema.name);
+    std::vector<std::vector<input::Spelling>> spellings;
+    for (const input::Layout& layout : layouts)
+      spellings.emplace_back(layout.files.size(), input::Spelling{layout.date_order, layout.decimal});
+
+    run_.progress.start("reading " + schema.name);
+    LoadedInput loaded{&schema};
+    for (bool again = true; again;) {
+      loaded.account = read_once(schema, spellings);
+      again = false;
+      for (int l = 0; l < std::ssize(layouts); ++l) {
+        std::vector<input::Clues> clues(layouts[l].files.size());
+        for (int f = 0; f < std::ssize(clues); ++f) clues[f] = loaded.account.clues[{l, f}];
+        again |= settle(layouts[l], clues, spellings[l]);
+      }
+    }
+    refuse_if_unusable(loaded, run_.job);
+
+    const input::Account& account = loaded.account;
+    if (schema.records && !account.main_times.empty()) {
+      const Seconds day_start = schema.space == input::Space::cards ? run_.job.service_day_start : 0;
+      loaded.days = {day_of(account.main_times.first - day_start),
+                     day_of(account.main_times.last - day_start)};
+    }
+    run_.progress.finish(
+        fmt::format("{} rows", account.read) +
+        (account.rejected > 0 ? fmt::format(", {} rejected (see the table rejects)", account.rejected) : "") +
+        (account.passed_over > 0 ? fmt::format(", {} headers or totals passed over", account.passed_over)
+                                 : ""));
+    inputs_.loaded.push_back(std::move(loaded));
+  }
+
+  input::Account read_once(const input::InputSchema& schema,
+                           const std::vector<std::vector<input::Spelling>>& spellings) {
+    comm::World& world = run_.world;
+    Timings& timings = run_.timings;
+    const std::string stage = "input " + schema.name;
+    const std::size_t reading = timings.account(stage, "read");
+    const std::size_t waiting = timings.account(stage, "wait");
+    const std::size_t exchanging = timings.account(stage, "exchange");
+    const auto compare = [&](const input::Seam& seam) {
+      timings.charge(reading);
+      auto seams = world.all_gather(seam);
+      timings.charge(waiting);
+      return seams;
+    };
+
+    const std::string space = space_of(schema);
+    Shipper shipper(run_, dictionary_, inputs_.spaces.at(space).ownership, pile_of(space, schema),
+                    pile_of(kRejects, schema));
+    input::Harvest harvest{input::Rows(schema)};
+    input::Reader reader(run_.job.inputs.at(schema.name), spellings, dictionary_, harvest,
+                         {world.rank(), world.size(), compare}, run_.job.read_bytes);
+    for (bool more = true; more;) {
+      for (int round = 0; round < kRoundsPerShipment && more; ++round) more = reader.read_round();
+      timings.charge(reading);
+      shipper.ship(harvest);
+      timings.charge(exchanging);
+      run_.progress.advance(reader.progress());
+    }
+    shipper.finish();
+    return comm::reduce(world, std::move(harvest.account),
+                        [](input::Account& into, const input::Account& from) { into.merge(from); });
+  }
+
+  /// A small input's rows all went to the first bucket, which the root holds.
+  input::Rows unpack_small(const input::InputSchema& schema) {
+    const RowPile& pile = pile_of("", schema);
+    input::Rows unsorted(schema);
+    if (pile.pile < 0) return unsorted;
+    run_.piles.load(pile.pile, 0, unsorted.texts.bytes);
+    unsorted.texts.bytes = run_.world.broadcast(std::move(unsorted.texts.bytes));
+    unpack_rows(pile.rows[0], inputs_.codes, unsorted);
+    BucketRows sorted(schema);
+    People().gather({&unsorted, 1}, {&sorted, 1});
+    return std::move(static_cast<input::Rows&>(sorted));
+  }
+
+  /// So that a station which `rail_stations` lacks loses no ride.
+  void make_cities_of_lone_stations() {
+    input::Dictionary::ByDomain lone;
+    auto& cities = lone[index(Domain::city)] = inputs_.names.all<RailStation>();
+    const input::Rows stations = unpack_small(input::input_schema("rail_stations"));
+    const input::Column station = stations["station"];
+    for (std::size_t row = 0; row < stations.size; ++row) cities[station[row]].clear();
+    std::erase(cities, "");
+    dictionary_.share(lone);
+    std::tie(inputs_.names, inputs_.codes) = dictionary_.finish();
+  }
+
+  RunState& run_;
+  Inputs& inputs_;
+  input::Dictionary dictionary_;
+};
+
+}  // namespace
+
+std::string space_of(const input::InputSchema& schema) {
+  constexpr const char* kNames[] = {"", kPassengers, kCards, kCounts};
+  return kNames[index(schema.space)];
+}
+
+void ingest(RunState& run) {
+  Ingestion(run).read_all();
+  run.calendar = build_calendar(run.job, run.inputs);
+}
+
+}  // namespace fareflow::engine

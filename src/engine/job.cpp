@@ -1,0 +1,111 @@
+#include "engine/job.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include <fmt/format.h>
+
+#include "core/calendar.hpp"
+#include "core/error.hpp"
+#include "engine/job_file.hpp"
+#include "input/timezone.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+/// Walks down the sections, and gives each value to all settings of its key.
+void assign_section(const JobFile& file, const JobFile::Entry& section,
+                    const std::vector<const Setting*>& settings, Job& job) {
+  const std::string prefix = section.key.empty() ? "" : section.key + ".";
+  std::vector<std::string> known;
+  if (prefix.empty()) known = {"inputs"};
+  for (const Setting* setting : settings) {
+    if (!setting->key.starts_with(prefix)) continue;
+    known.push_back(
+        setting->key.substr(prefix.size(), setting->key.find('.', prefix.size()) - prefix.size()));
+  }
+
+  for (const JobFile::Entry& entry : file.entries(section, known)) {
+    if (entry.key == "inputs") continue;
+    if (std::ranges::count(settings, entry.key, &Setting::key) == 0) {
+      assign_section(file, entry, settings, job);
+      continue;
+    }
+    for (const Setting* setting : settings) {
+      if (setting->key == entry.key) file.assign(entry, *setting);
+    }
+    if (!entry.node.IsNull()) job.keys.insert(entry.key);
+  }
+}
+
+/// Leaves the built-in calendars in the list, and makes the others an input.
+void read_calendar_files(const JobFile& file, const JobFile::Entry& entry, Job& job) {
+  std::erase_if(job.calendars, [&](const std::string& name) {
+    if (built_in_calendar(name)) return false;
+    if (name.find_first_of("./") == std::string::npos && !std::filesystem::exists(file.resolve(name))) {
+      file.fail(
+          entry,
+          fmt::format("there is no calendar '{}'. Write CN, or a file with the columns date and kind", name));
+    }
+    job.inputs["calendar"].push_back({.setting = "calendar", .files = file.find_files(entry, name)});
+    return true;
+  });
+}
+
+}  // namespace
+
+std::vector<Setting> job_settings(Job& job) {
+  return {
+      path_setting("output", job.output, "The results folder; `results` unless set."),
+      setting(
+          "calendar", job.calendars,
+          "`CN`, or files of date, kind (holiday or workday) and name. Without any, weekends alone are off."),
+      date_setting("period.from", job.period.first,
+                   "The first day to report. Records outside the period only close rings and trips."),
+      date_setting("period.to", job.period.last, "The last day to report."),
+      path_setting("previous", job.previous, "The results folder of the run before this one."),
+      clock_setting("service_day_start", job.service_day_start, "Earlier taps belong to the day before."),
+      setting(
+          "timezone", job.timezone,
+          "Of the local clock, such as Asia/Shanghai or +08:00. Needed only for times in UTC or since 1970."),
+      setting("seed", job.seed, "Of all random numbers."),
+      setting("max_rejected", job.max_rejected,
+              "The run stops if a larger share of an input's rows is rejected.", kShare),
+      bytes_setting("memory_per_rank", job.memory_per_rank,
+                    "Past it, buckets spill to disk. Unless set, a rank's share of the machine or the Slurm "
+                    "allocation.",
+                    1 << 20),
+      path_setting("scratch", job.scratch, "A folder to spill to; the results folder unless set."),
+      bytes_setting("read_bytes", job.read_bytes, "How much of a file a rank parses at a time.", 1),
+      bytes_setting("exchange_bytes", job.exchange_bytes,
+                    "The most that a rank sends or receives in one round.", 1),
+  };
+}
+
+Job load_job(const std::string& path, const std::vector<std::string>& overrides,
+             const std::vector<const Setting*>& stage_settings) {
+  const JobFile file(path, overrides);
+  Job job;
+  const std::vector<Setting> own = job_settings(job);
+  std::vector<const Setting*> settings = stage_settings;
+  for (const Setting& setting : own) settings.push_back(&setting);
+  assign_section(file, file.root(), settings, job);
+
+  if (job.output.empty()) job.output = file.resolve("results");
+  if (job.scratch.empty()) job.scratch = job.output;
+  job.read_bytes = std::min<std::int64_t>(job.read_bytes, 64 << 20);
+  if (job.period.size() == 0) throw InputError(path + ": period.from lies after period.to");
+  const input::Timezone known_zone(job.timezone);
+  for (const JobFile::Entry& entry : file.entries(file.root(), {})) {
+    if (entry.key == "inputs") read_inputs(file, entry, job);
+  }
+  if (job.inputs.empty())
+    throw InputError(path + " names no files. Add them under `inputs:`, as in `tickets: tickets.csv`");
+  for (const JobFile::Entry& entry : file.entries(file.root(), {})) {
+    if (entry.key == "calendar") read_calendar_files(file, entry, job);
+  }
+  job.yaml = YAML::Dump(file.root().node);
+  return job;
+}
+
+}  // namespace fareflow::engine

@@ -1,0 +1,39 @@
+#include "engine/machine.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include <unistd.h>
+
+#include "core/error.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+std::int64_t variable(const char* name) {
+  const char* text = std::getenv(name);
+  return text != nullptr ? std::strtoll(text, nullptr, 10) : 0;
+}
+
+}  // namespace
+
+std::int64_t default_memory_per_rank(comm::World& world) {
+  std::int64_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  for (const std::int64_t mib :
+       {variable("SLURM_MEM_PER_NODE"), variable("SLURM_MEM_PER_CPU") * variable("SLURM_CPUS_ON_NODE")}) {
+    if (mib > 0) machine = std::min(machine, mib << 20);
+  }
+  return std::ranges::min(world.all_gather(machine / world.neighbours() / 4 * 3));
+}
+
+void insist_on_one_plan(comm::World& world, const Plan& plan) {
+  // The last step's fingerprint takes in those of all others.
+  const auto fingerprints = world.all_gather(plan.steps.back().fingerprint);
+  if (std::ranges::count(fingerprints, fingerprints[0]) != world.size()) {
+    throw InputError(
+        "the ranks see different programs, jobs or input files: put them on a shared file system, and let no "
+        "one write to them");
+  }
+}
+
+}  // namespace fareflow::engine

@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <deque>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/bookkeeping.hpp"
+#include "engine/bucket_loader.hpp"
+#include "engine/stage_run.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+/// Begins each stage as soon as it can. A pass over a space then serves all stages that wait for it, so
+/// stages are fused unless one needs another's result over all buckets.
+class Scheduler {
+ public:
+  Scheduler(RunState& run, Plan& plan) : run_(run), plan_(plan), by_step_(plan.steps.size()) {
+    for (Step& step : plan.steps) {
+      if (step.runs) by_step_[step.number] = &stages_.emplace_back(run, step);
+    }
+  }
+
+  std::vector<store::StageEntry> run_all() {
+    for (begin_ready(); const auto space = next_space(); begin_ready()) {
+      std::vector<StageRun*> working;
+      for (StageRun& stage : stages_) {
+        if (stage.awaits().contains(*space)) working.push_back(&stage);
+      }
+      pass(*space, working, std::vector<bool>(kBuckets, true));
+    }
+
+    // The accounts come last in the plan. They are due again whenever another stage's results change.
+    if (StageRun* accounting = by_step_.back()) {
+      Accounts accounts{&run_.inputs.loaded};
+      for (const store::StageEntry& entry : entries())
+        std::ranges::copy(entry.counts, std::back_inserter(accounts.counts));
+      accounting->context().provide(std::move(accounts));
+      accounting->begin();
+    }
+    return entries();
+  }
+
+ private:
+  std::vector<store::StageEntry> entries() const {
+    std::vector<store::StageEntry> kept;
+    for (const Step& step : plan_.steps) {
+      if (step.writes) kept.push_back(by_step_[step.number]->entry());
+      if (step.reused != nullptr) kept.push_back(*step.reused);
+    }
+    return kept;
+  }
+
+  /// Stages stand after those that they need, so one sweep finds all that can begin.
+  void begin_ready() {
+    for (StageRun& stage : stages_) {
+      const auto available = [&](std::size_t earlier) { return by_step_[earlier]->available(); };
+      if (stage.begun() || stage.step().name() == kAccounting ||
+          !std::ranges::all_of(stage.step().after, available))
+        continue;
+      stage.begin();
+      while (stage.shape() == Shape::fit && !stage.awaits().empty()) {
+        const std::string space = *stage.awaits().begin();
+        pass(space, {&stage}, sample_of(space, stage.step().stage->sample_size()));
+      }
+    }
+  }
+
+  /// A space that later stages wait for goes first: those may then join the passes that remain.
+  std::optional<std::string> next_space() const {
+    std::optional<std::string> space;
+    for (const StageRun& stage : stages_) {
+      if (stage.awaits().empty()) continue;
+      if (!stage.available()) return *stage.awaits().begin();
+      if (!space) space = *stage.awaits().begin();
+    }
+    return space;
+  }
+
+  std::vector<bool> sample_of(const std::string& space, const SampleSize& size) const {
+    std::vector<bool> chosen(kBuckets, size.inputs.empty());
+    std::int64_t rows = 0;
+    for (int bucket = 0; bucket < kBuckets && rows < size.rows; ++bucket) {
+      for (const RowPile& pile : run_.inputs.spaces.at(space).piles) {
+        if (pile.rows.empty() || pile.rows[bucket] == 0 || std::ranges::count(size.inputs, pile.input) == 0)
+          continue;
+        rows += pile.rows[bucket];
+        chosen[bucket] = true;
+      }
+    }
+    return chosen;
+  }
+
+  /// The working stages, and those whose products for each bucket they need, in the plan's order.
+  std::vector<StageRun*> with_providers(const std::string& space,
+                                        const std::vector<StageRun*>& working) const {
+    std::vector<bool> needed(by_step_.size());
+    for (const StageRun* stage : working) needed[stage->step().number] = true;
+    std::vector<StageRun*> visitors;
+    for (std::size_t number = needed.size(); number-- > 0;) {
+      if (!needed[number]) continue;
+      visitors.insert(visitors.begin(), by_step_[number]);
+      for (const std::size_t earlier : by_step_[number]->step().after) {
+        if (by_step_[earlier]->provides_in(space)) needed[earlier] = true;
+      }
+    }
+    return visitors;
+  }
+
+  void pass(const std::string& space, const std::vector<StageRun*>& working,
+            const std::vector<bool>& chosen) {
+    std::vector<std::string> names;
+    for (const StageRun* stage : working) {
+      const std::string& name = stage->step().name();
+      if (!is_bookkeeping(name)) names.push_back(name == space ? name + " (summing)" : name);
+    }
+    run_.progress.start(fmt::to_string(fmt::join(names.empty() ? std::vector{space} : names, ", ")));
+
+    const std::vector<StageRun*> visitors = with_providers(space, working);
+    for (StageRun* stage : visitors) stage->open_pass(space, std::ranges::count(working, stage) > 0);
+    const auto tallied = std::ranges::find_if(
+        stages_, [&](StageRun& stage) { return stage.tally() && stage.step().name() == space; });
+    BucketLoader loader(run_, space, tallied == stages_.end() ? nullptr : tallied->tally());
+    const std::size_t loading = run_.timings.account("buckets of " + space, "compute");
+    const std::size_t waiting = run_.timings.account("buckets of " + space, "wait");
+
+    const comm::Ownership ownership = run_.inputs.spaces.at(space).ownership;
+    const int rank = run_.world.rank();
+    for (int wave = 0; wave < ownership.waves(); ++wave) {
+      for (int number = ownership.first(wave, rank); number < ownership.end(wave, rank); ++number) {
+        Bucket* bucket = chosen[number] ? loader.load(number) : nullptr;
+        if (bucket == nullptr) continue;
+        run_.timings.charge(loading);
+        for (StageRun* stage : visitors) stage->visit(*bucket);
+      }
+      run_.world.check();
+      run_.timings.charge(waiting);
+      for (StageRun* stage : visitors) stage->close_wave(wave + 1 == ownership.waves());
+      run_.progress.advance((wave + 1.0) / ownership.waves());
+    }
+    for (StageRun* stage : visitors) stage->close_pass(space);
+    if (!names.empty()) run_.progress.finish();
+  }
+
+  RunState& run_;
+  Plan& plan_;
+  std::deque<StageRun> stages_;
+  std::vector<StageRun*> by_step_;  ///< null for a step that does not run
+};
+
+}  // namespace
+
+std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan) { return Scheduler(run, plan).run_all(); }
+
+}  // namespace fareflow::engine

@@ -1,0 +1,67 @@
+#include "engine/run.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "engine/bookkeeping.hpp"
+#include "engine/machine.hpp"
+#include "engine/run_state.hpp"
+#include "store/folder.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+void announce(const Plan& plan, const store::Manifest& earlier, Progress& progress) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> lines;
+  for (const Step& step : plan.steps) {
+    if (is_bookkeeping(step.name()) || (step.declaration.tables.empty() && !step.writes)) continue;
+    std::string fate = step.writes ? "to run" : step.reused != nullptr ? "still valid" : "not asked for";
+    if (!step.lacks.empty()) fate = "skipped for lack of " + step.lacks;
+    if (!step.writes && step.reused == nullptr && earlier.find(step.name()) != nullptr)
+      fate += " (earlier results no longer fit, and go)";
+    auto line = std::ranges::find(lines, fate, &decltype(lines)::value_type::first);
+    if (line == lines.end()) line = lines.insert(line, {fate, {}});
+    line->second.push_back(step.name());
+  }
+  for (const auto& [fate, stages] : lines) progress.say(fmt::format("{}: {}", fate, fmt::join(stages, ", ")));
+}
+
+}  // namespace
+
+void run_job(comm::World& world, Stages stages, const RunOptions& options) {
+  const double started = now();
+  Timings timings;
+  Progress progress(world.is_root());
+  Plan plan(std::move(stages));
+  Job job = plan.load(options.job, options.overrides);
+  plan.select(options.only);
+  if (job.memory_per_rank == 0) job.memory_per_rank = default_memory_per_rank(world);
+
+  world.check();  // a bad job leaves no folder behind
+  std::optional<store::Folder> folder;
+  if (world.is_root()) folder.emplace(job.output);
+  const store::Manifest earlier =
+      store::manifest_from_json(world.broadcast(folder ? store::to_json(folder->intact()) : ""), job.output);
+  plan.reuse(job, earlier);
+  insist_on_one_plan(world, plan);
+  announce(plan, earlier, progress);
+  timings.charge("plan", "compute");
+
+  RunState run{world, job, progress, timings};
+  const bool has_work = std::ranges::any_of(plan.steps, &Step::writes);
+  if (has_work) ingest(run);
+  store::Manifest manifest{job.yaml, run_steps(run, plan)};
+
+  const std::string csv = timings.gather_csv(world);
+  if (folder) {
+    if (has_work) replace_file(job.output + "/timings.csv", csv);
+    folder->commit(std::move(manifest));
+  }
+  world.check();
+  progress.say(fmt::format("results in {}, after {:.1f} s on {} rank{}", job.output, now() - started,
+                           world.size(), world.size() == 1 ? "" : "s"));
+}
+
+}  // namespace fareflow::engine

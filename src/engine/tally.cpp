@@ -1,0 +1,120 @@
+#include "engine/tally.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <stdexcept>
+#include <utility>
+
+#include "comm/exchange.hpp"
+#include "core/error.hpp"
+
+namespace fareflow::engine {
+namespace {
+
+// Most counts are 1 and most keys within a bucket are short, so both travel as varints: three bytes in all.
+std::size_t varint_size(std::uint64_t value) { return (std::bit_width(value | 1) + 6) / 7; }
+
+char* write_varint(char* out, std::uint64_t value) {
+  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
+  *out++ = static_cast<char>(value);
+  return out;
+}
+
+std::uint64_t read_varint(const char*& in) {
+  std::uint64_t value = 0;
+  for (int shift = 0;; shift += 7) {
+    const auto byte = static_cast<unsigned char>(*in++);
+    value |= std::uint64_t{byte & 0x7fU} << shift;
+    if (byte < 0x80) return value;
+  }
+}
+
+/// A bucket with at most this many keys is added up in an array; a wider one is sorted.
+constexpr int kDenseBits = 18;
+
+}  // namespace
+
+std::array<std::int32_t, TallyShape::kMostAxes> Cells::place(std::size_t cell) const {
+  std::array<std::int32_t, TallyShape::kMostAxes> place{};
+  std::uint64_t rest = places_[cell];
+  for (std::size_t axis = shape_->axes.size() - 1; axis > 0; --axis) {
+    const auto length = static_cast<std::uint64_t>(shape_->axes[axis]);
+    place[axis] = static_cast<std::int32_t>(rest % length);
+    rest /= length;
+  }
+  place[0] = static_cast<std::int32_t>(rest);
+  return place;
+}
+
+Tally::Tally(TallyShape shape)
+    : shape_(std::move(shape)), measure_bits_(std::bit_width(static_cast<unsigned>(shape_.measures - 1))) {
+  std::int64_t keys = std::int64_t{1} << measure_bits_;
+  for (const std::int64_t length : shape_.axes) {
+    if (__builtin_mul_overflow(keys, std::max<std::int64_t>(length, 1), &keys)) {
+      throw InputError(
+          "a table of counts would have more than 2^63 cells: set a `period`, or check the stations' column");
+    }
+  }
+  bucket_shift_ =
+      std::max<int>(std::bit_width(static_cast<std::uint64_t>(keys - 1)) - kBucketBits, measure_bits_);
+}
+
+void Tally::refuse_place() { throw std::out_of_range("a count lies outside its tally"); }
+
+void Tally::pack(comm::Exchange& exchange) {
+  const std::uint64_t within = (std::uint64_t{1} << bucket_shift_) - 1;
+  const auto bucket = [&](const Count& entry) { return static_cast<int>(entry.key >> bucket_shift_); };
+  const auto size = [&](const Count& entry) {
+    return varint_size(entry.key & within) + varint_size(entry.count);
+  };
+  for (const Count& entry : pending_) exchange.reserve(bucket(entry), size(entry));
+  exchange.lay_out();
+  for (const Count& entry : pending_) {
+    write_varint(write_varint(exchange.take(bucket(entry), size(entry)), entry.key & within), entry.count);
+  }
+  pending_.clear();
+}
+
+void Tally::append(std::uint64_t key, std::int64_t count) {
+  if (cells_.places_.empty() || cells_.places_.back() != key >> measure_bits_) {
+    cells_.places_.push_back(key >> measure_bits_);
+    for (int measure = 0; measure < shape_.measures; ++measure) cells_.counts_.push_back(0);
+  }
+  cells_.counts_[cells_.counts_.size() - shape_.measures + (key & ((1U << measure_bits_) - 1))] += count;
+}
+
+const Cells& Tally::unpack(int bucket, std::string_view bytes) {
+  cells_.shape_ = &shape_;
+  cells_.places_.clear();
+  cells_.counts_.clear();
+  const std::uint64_t first_key = static_cast<std::uint64_t>(bucket) << bucket_shift_;
+  const auto for_each_count = [&](auto visit) {
+    for (const char* in = bytes.data(); in < bytes.data() + bytes.size();) {
+      const std::uint64_t key = read_varint(in);
+      visit(key, static_cast<std::int64_t>(read_varint(in)));
+    }
+  };
+
+  if (bucket_shift_ > kDenseBits) {
+    received_.clear();
+    for_each_count([&](std::uint64_t key, std::int64_t count) { received_.push_back({key, count}); });
+    std::ranges::sort(received_, {}, &Count::key);
+    for (const Count& entry : received_) append(first_key + entry.key, entry.count);
+    return cells_;
+  }
+  dense_.resize(std::size_t{1} << bucket_shift_);
+  touched_.resize(dense_.size() / 64 + 1);
+  for_each_count([&](std::uint64_t key, std::int64_t count) {
+    dense_[key] += count;
+    touched_[key / 64] |= std::uint64_t{1} << key % 64;
+  });
+  for (std::size_t word = 0; word < touched_.size(); ++word) {
+    for (std::uint64_t bits = std::exchange(touched_[word], 0); bits != 0; bits &= bits - 1) {
+      const std::size_t key = 64 * word + std::countr_zero(bits);
+      append(first_key + key, std::exchange(dense_[key], 0));
+    }
+  }
+  return cells_;
+}
+
+}  // namespace fareflow::engine
