@@ -23,9 +23,7 @@ set(FAREFLOW_FOLDERS
     src/core src/learn src/network src/rail src/metro src/input src/comm src/store src/engine stages
     src/output src/simulate src/cli)
 foreach(folder IN LISTS FAREFLOW_FOLDERS)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt")
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 option(FAREFLOW_TESTS "Build the tests" ON)

@@ -1,0 +1,6 @@
+fareflow_folder(cli PUBLIC fareflow_comm fareflow_output fareflow_simulate fareflow_stages)
+
+add_executable(fareflow main.cpp)
+target_compile_definitions(fareflow PRIVATE FAREFLOW_VERSION="${PROJECT_VERSION}")
+target_compile_options(fareflow PRIVATE -O0) # it only parses the command line
+target_link_libraries(fareflow PRIVATE fareflow_cli CLI11::CLI11)

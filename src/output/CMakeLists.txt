@@ -1,0 +1,1 @@
+fareflow_folder(output PUBLIC fareflow_store)

@@ -1,0 +1,1 @@
+fareflow_folder(stages PUBLIC fareflow_engine fareflow_metro fareflow_rail)

@@ -1,0 +1,31 @@
+#include "stages/list.hpp"
+
+// Declares the function that makes a stage, in the file of that name, and adds what it makes.
+#define STAGE(make)                             \
+  extern std::unique_ptr<engine::Stage> make(); \
+  stages.push_back(make())
+
+namespace fareflow::stages {
+
+engine::Stages all_stages() {
+  engine::Stages stages;
+
+  // The railway: from tickets to where people live and how they travel.
+  STAGE(railway);
+  STAGE(tickets);
+  STAGE(residence);
+  STAGE(rings);
+  STAGE(chains);
+  STAGE(city_od);
+
+  // Cards: from taps to trips and flows.
+  STAGE(trips);
+  STAGE(od);
+
+  // Days and times.
+  STAGE(day_types);
+
+  return stages;
+}
+
+}  // namespace fareflow::stages

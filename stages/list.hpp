@@ -1,0 +1,9 @@
+#pragma once
+
+#include "engine/stage.hpp"
+
+namespace fareflow::stages {
+
+engine::Stages all_stages();
+
+}  // namespace fareflow::stages

@@ -1,0 +1,80 @@
+#include "engine/stage.hpp"
+#include "stages/metro/products.hpp"
+
+namespace fareflow::stages {
+namespace {
+
+using namespace engine;
+
+class Od : public TallyStage {
+ public:
+  Declaration declare() override {
+    using namespace column;
+    return {.name = "od",
+            .about = "Counts the trips between stations by service day.",
+            .visits = {kCards, kCounts},
+            .needs = {from_stage("trips") | from_input("od_counts")},
+            .tables = {
+                {"od",
+                 "A row for each mode, day and pair of stations with a trip.",
+                 {choice("mode", {"metro", "bus"}), date("date", "the service day"), name<Station>("origin"),
+                  name<Station>("destination"), integer("trips", "observed + inferred"), integer("observed"),
+                  integer("inferred", "with a station that was filled in")}}}};
+  }
+
+  TallyShape tally_shape(Context& context) override {
+    days_ = context.reported({"taps", "trips", "od_counts"});
+    const auto stations = std::ssize(context.names().all<Station>());
+    return {{days_.size(), 2, stations, stations}, 2};
+  }
+
+  void count(Bucket& bucket, Tally& tally) override {
+    if (const Trips* trips = bucket.find<Trips>()) {
+      for (const Trip& trip : trips->items) {
+        const Day day = bucket.context().service_day(trip.known_time());
+        if (!days_.contains(day) || trip.entry_station == Station::none || trip.exit_station == Station::none)
+          continue;
+        const bool inferred = (trip.inferred & (kEntryStation | kExitStation)) != 0;
+        tally.add({day - days_.first, trip.mode, trip.entry_station, trip.exit_station}, 1,
+                  inferred ? kInferred : kObserved);
+      }
+    }
+    if (bucket.space() != kCounts) return;
+    const BucketRows& rows = bucket.rows("od_counts");
+    const input::Column date = rows["date"], origin = rows["origin"], destination = rows["destination"],
+                        trips = rows["trips"];
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      const Day day = day_of(date[row]);
+      if (days_.contains(day) && trips[row] > 0)
+        tally.add({day - days_.first, Mode::metro, origin[row], destination[row]}, trips[row], kObserved);
+    }
+  }
+
+  void visit(Bucket& bucket) override {
+    const Cells& cells = bucket.cells();
+    store::Table& table = bucket.table("od");
+    flows_.clear();
+    for (std::size_t cell = 0; cell < cells.size(); ++cell) {
+      const auto place = cells.place(cell);
+      const Flow& flow =
+          flows_.emplace_back(static_cast<Mode>(place[1]), days_.first + place[0], Station{place[2]},
+                              Station{place[3]}, cells.count(cell, kObserved), cells.count(cell, kInferred));
+      table.add(flow.mode, flow.day, flow.origin, flow.destination, flow.observed + flow.inferred,
+                flow.observed, flow.inferred);
+    }
+    bucket.provide(flows_);
+  }
+
+ private:
+  static constexpr int kObserved = 0;
+  static constexpr int kInferred = 1;
+
+  DayRange days_;
+  Flows flows_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> od() { return std::make_unique<Od>(); }
+
+}  // namespace fareflow::stages

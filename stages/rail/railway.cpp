@@ -1,0 +1,89 @@
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "engine/stage.hpp"
+#include "stages/rail/products.hpp"
+
+namespace fareflow::stages {
+namespace {
+
+using namespace engine;
+
+class Railway : public GlobalStage {
+ public:
+  Declaration declare() override {
+    constexpr Bounds kMonth{1, 12};
+    return {.name = "railway",
+            .about = "Places the stations in their cities, and lays out the calendar's seasons.",
+            .needs = {from_input("tickets")},
+            .uses = {from_input("rail_stations")},
+            .settings = {
+                setting("bridge_days", seasons_.bridge_days,
+                        "Leave that people add on either side of a public holiday.", {0, 30}),
+                setting("summer_first_month", seasons_.summer_first_month, "Of the summer vacation.", kMonth),
+                setting("summer_last_month", seasons_.summer_last_month, "Of the summer vacation.", kMonth),
+                setting("winter_vacation_days", seasons_.winter_vacation_days,
+                        "On either side of a week-long break in January or February.", {0, 60}),
+            }};
+  }
+
+  void run(Context& context) override {
+    const Cities& cities = context.provide(place_stations(context));
+    DayRange observed = context.observed({"tickets"});
+    if (observed.size() == 0) observed = {0, 0};
+    context.provide(rail::Context(context.calendar(), observed, city_centres(context, cities), seasons_));
+  }
+
+ private:
+  static Cities place_stations(const Context& context) {
+    const Names& names = context.names();
+    const input::Rows& rows = context.rows("rail_stations");
+    const input::Column station = rows["station"], city = rows["city"];
+    std::vector<City> cities(names.count<RailStation>(), City::none);
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      City& known = cities[station[row]];
+      if (known != City::none && known != city.code<City>(row)) {
+        throw InputError(fmt::format("rail_stations puts {} in both {} and {}: keep one of the rows",
+                                     names.of(station.code<RailStation>(row)), names.of(known),
+                                     names.of(city.code<City>(row))));
+      }
+      known = city.code<City>(row);
+    }
+
+    std::vector<std::string_view> lone;
+    for (std::size_t s = 0; s < cities.size(); ++s) {
+      if (cities[s] == City::none)
+        cities[s] = names.find<City>(lone.emplace_back(names.all<RailStation>()[s]));
+    }
+    if (rows.size > 0 && !lone.empty()) {
+      context.note(fmt::format("{} stations, such as {}, are not in rail_stations; each counts as a city",
+                               lone.size(), lone[0]));
+    }
+    return {cities};
+  }
+
+  /// The mean of each city's stations; empty if none has a position.
+  static std::vector<Position> city_centres(const Context& context, const Cities& cities) {
+    const input::Rows& rows = context.rows("rail_stations");
+    const input::Column station = rows["station"], lat = rows["lat"], lon = rows["lon"];
+    std::vector<Position> centres;
+    std::vector<int> counts(context.names().count<City>());
+    for (std::size_t row = 0; row < rows.size; ++row) {
+      if (!lat.has(row) || !lon.has(row)) continue;
+      centres.resize(counts.size());
+      const std::size_t city = index(cities.of_station[station[row]]);
+      const Position sofar = counts[city]++ == 0 ? Position{0, 0} : centres[city];
+      centres[city] = {sofar.lat + (lat.number(row) - sofar.lat) / counts[city],
+                       sofar.lon + (lon.number(row) - sofar.lon) / counts[city]};
+    }
+    return centres;
+  }
+
+  rail::SeasonSettings seasons_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> railway() { return std::make_unique<Railway>(); }
+
+}  // namespace fareflow::stages

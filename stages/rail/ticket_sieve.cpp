@@ -1,0 +1,67 @@
+#include "stages/rail/ticket_sieve.hpp"
+
+#include <algorithm>
+
+namespace fareflow::stages {
+namespace {
+
+constexpr Value kRefunded = 1;
+
+}  // namespace
+
+const std::vector<TicketSieve::Fate>& TicketSieve::sift(const engine::BucketRows& rows) {
+  const input::Column departure = rows["departure"], from = rows["from_station"], to = rows["to_station"],
+                      status = rows["status"];
+  fates_.assign(rows.size, Fate::used);
+  for (std::size_t person = 0; person + 1 < rows.starts.size(); ++person) {
+    const std::size_t end = rows.starts[person + 1];
+    bool has_refunds = false;
+    for (std::size_t row = rows.starts[person]; row < end; ++row) {
+      if (status[row] == kRefunded) {
+        fates_[row] = Fate::refunded;
+        has_refunds = true;
+      }
+    }
+    if (has_refunds) cancel_sales_by_id(rows, rows.starts[person], end);
+
+    for (std::size_t first = rows.starts[person], next = first + 1; first < end; first = next++) {
+      while (next < end && departure[next] == departure[first] && from[next] == from[first] &&
+             to[next] == to[first])
+        ++next;
+      if (next - first > 1) sift_journey(rows, first, next);
+    }
+  }
+  return fates_;
+}
+
+void TicketSieve::cancel_sales_by_id(const engine::BucketRows& rows, std::size_t first, std::size_t end) {
+  const input::Column id = rows["ticket_id"];
+  refunded_ids_.clear();
+  for (std::size_t row = first; row < end; ++row) {
+    if (fates_[row] == Fate::refunded && id.has(row)) refunded_ids_.push_back(id.text(row));
+  }
+  std::ranges::sort(refunded_ids_);
+  for (std::size_t row = first; row < end; ++row) {
+    if (std::ranges::binary_search(refunded_ids_, id.text(row))) fates_[row] = Fate::refunded;
+  }
+}
+
+void TicketSieve::sift_journey(const engine::BucketRows& rows, std::size_t first, std::size_t end) {
+  const input::Column id = rows["ticket_id"], status = rows["status"];
+  int without_id = 0;
+  for (std::size_t row = first; row < end; ++row)
+    without_id += status[row] == kRefunded && !id.has(row) ? 1 : 0;
+
+  for (std::size_t row = first, kept = end; row < end; ++row) {
+    if (fates_[row] != Fate::used) continue;
+    if (without_id-- > 0) {
+      fates_[row] = Fate::refunded;
+    } else if (kept != end && (id.has(row) ? id.text(row) == id.text(kept) : rows.compare(row, kept) == 0)) {
+      fates_[row] = Fate::repeated;
+    } else {
+      kept = row;
+    }
+  }
+}
+
+}  // namespace fareflow::stages

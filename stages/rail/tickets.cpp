@@ -1,0 +1,81 @@
+#include <algorithm>
+
+#include "engine/stage.hpp"
+#include "rail/history.hpp"
+#include "stages/rail/products.hpp"
+#include "stages/rail/ticket_sieve.hpp"
+
+namespace fareflow::stages {
+namespace {
+
+using namespace engine;
+
+class Tickets : public BucketStage {
+ public:
+  Declaration declare() override {
+    return {
+        .name = "tickets",
+        .about = "Leaves out refunds and repeats, and puts each passenger's tickets in the order of travel.",
+        .visits = {kPassengers},
+        .needs = {from_stage("railway")},
+        .uses = {from_input("tickets"), from_input("passengers")}};
+  }
+
+  void visit(Bucket& bucket) override {
+    read_tickets(bucket);
+    read_passengers(bucket);
+    bucket.provide(histories_);
+  }
+
+ private:
+  void read_tickets(const Bucket& bucket) {
+    using enum TicketSieve::Fate;
+    const BucketRows& rows = bucket.rows("tickets");
+    const auto& fates = sieve_.sift(rows);
+    bucket.account("tickets", Outcome::ignored, "refunded", std::ranges::count(fates, refunded));
+    bucket.account("tickets", Outcome::ignored, "repeated", std::ranges::count(fates, repeated));
+
+    const auto& city_of = bucket.context().get<Cities>().of_station;
+    const input::Column departure = rows["departure"], arrival = rows["arrival"], from = rows["from_station"],
+                        to = rows["to_station"], train = rows["train"], type = rows["ticket_type"];
+    ByPerson<Ticket>& tickets = histories_.tickets;
+    tickets.clear();
+    for (std::size_t person = 0; person < bucket.people().size(); ++person) {
+      for (std::size_t row = rows.starts[person]; row < rows.starts[person + 1]; ++row) {
+        if (fates[row] != used) continue;
+        tickets.items.push_back({departure[row], arrival[row], city_of[from[row]], city_of[to[row]],
+                                 from.code<RailStation>(row), to.code<RailStation>(row),
+                                 train.code<Train>(row), type.code(row, TicketType::adult)});
+      }
+      sorter_.sort(tickets.open());
+      tickets.close();
+    }
+  }
+
+  void read_passengers(const Bucket& bucket) {
+    const BucketRows& rows = bucket.rows("passengers");
+    const input::Column native = rows["native_city"], birth_year = rows["birth_year"];
+    histories_.passengers.assign(bucket.people().size(), {});
+    std::int64_t repeats = 0;
+    for (std::size_t person = 0; person < bucket.people().size(); ++person) {
+      rail::Passenger& passenger = histories_.passengers[person];
+      for (std::size_t row = rows.starts[person]; row < rows.starts[person + 1]; ++row) {
+        passenger.native = native.code(row, passenger.native);
+        if (birth_year[row] >= kFirstYear && birth_year[row] <= kLastYear)
+          passenger.birth_year = static_cast<int>(birth_year[row]);
+        if (row > rows.starts[person]) ++repeats;
+      }
+    }
+    bucket.account("passengers", Outcome::ignored, "the passenger has another row", repeats);
+  }
+
+  TicketSieve sieve_;
+  rail::HistorySorter sorter_;
+  Histories histories_;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> tickets() { return std::make_unique<Tickets>(); }
+
+}  // namespace fareflow::stages

@@ -1,0 +1,86 @@
+"""The railway's stages on small inputs that are worked by hand."""
+
+import pytest
+
+# ann lives in Beijing:   Beijing ⇄ Tianjin,  then Beijing → Shanghai ··· Nanjing → Beijing
+# bo lives in Shanghai:   Shanghai ⇄ Nanjing
+TICKETS = """
+    passenger,departure,arrival,from_station,to_station
+    ann,2019-03-04 08:00:00,2019-03-04 09:00:00,Beijing South,Tianjin
+    bo,2019-06-03 07:00:00,2019-06-03 09:00:00,Shanghai,Nanjing
+    ann,2019-09-05 18:00:00,2019-09-05 22:00:00,Nanjing,Beijing South
+    ann,2019-03-05 18:00:00,2019-03-05 19:00:00,Tianjin,Beijing West
+    ann,2019-09-02 08:00:00,2019-09-02 13:00:00,Beijing South,Shanghai
+    bo,2019-06-03 19:00:00,2019-06-03 21:00:00,Nanjing,Shanghai
+"""
+
+
+@pytest.fixture
+def railway(desk):
+    desk.write("tickets.csv", TICKETS)
+    desk.write("stations.csv", "station,city\nBeijing South,Beijing\nBeijing West,Beijing\n")
+    desk.write("job.yaml", "calendar: CN\ninputs: {tickets: tickets.csv, rail_stations: stations.csv}")
+    return desk
+
+
+def test_homes_rings_and_chains_with_more_ranks_than_people(railway):
+    railway.run(ranks=3)
+    assert railway.lines("residence", "passenger", "year", "city") == ["ann,2019,Beijing", "bo,2019,Shanghai"]
+    assert railway.lines("rings", "passenger", "ring", "start", "end", "topology", "signature") == [
+        "ann,1,2019-03-04 08:00:00,2019-03-05 19:00:00,round_trip,ABA",
+        "ann,2,2019-09-02 08:00:00,2019-09-05 22:00:00,triangle,ABCA",
+        "bo,1,2019-06-03 07:00:00,2019-06-03 21:00:00,round_trip,ABA",
+    ]
+    legs = railway.lines("ring_legs", "passenger", "ring", "leg", "kind", "departure", "from_city", "to_city")
+    assert legs[2:5] == [
+        "ann,2,1,ticket,2019-09-02 08:00:00,Beijing,Shanghai",
+        "ann,2,2,gap,,Shanghai,Nanjing",
+        "ann,2,3,ticket,2019-09-05 18:00:00,Nanjing,Beijing",
+    ]
+    assert railway.lines("chains", "passenger", "year", "type") == [
+        "ann,2019,agapanthus",
+        "bo,2019,lantern_lily",
+    ]
+
+
+def test_records_outside_the_period_only_close_rings(railway):
+    railway.run("period={from: 2019-03-01, to: 2019-03-04}")
+    assert railway.lines("rings", "passenger", "end", "topology") == ["ann,2019-03-05 19:00:00,round_trip"]
+    assert railway.csv("city_od") == "date,origin,destination,trips\n2019-03-04,Beijing,Tianjin,1\n"
+
+
+def test_refunds_cancel_their_sales_and_repeats_count_once(desk):
+    desk.write(
+        "tickets.csv",
+        """
+        passenger,ticket_id,departure,from_station,to_station,status
+        a,,2019-01-01 08:10,A,B,valid
+        a,,2019-01-01 08:10,A,B,refunded
+        b,,2019-01-02 08:10,A,B,valid
+        b,,2019-01-02 08:10,A,B,refunded
+        b,,2019-01-02 08:10,A,B,valid
+        c,T1,2019-01-03 08:10,A,B,valid
+        c,T1,2019-01-01 11:00,A,B,refunded
+        d,T2,2019-01-04 08:10,A,B,refunded
+        d,T3,2019-01-04 08:10,A,B,valid
+        e,,2019-01-05 08:10,A,B,valid
+        e,,2019-01-05 08:10,A,B,valid
+        f,T4,2019-01-06 08:10,A,B,valid
+        f,T5,2019-01-06 08:10,A,B,valid
+        """,
+    )
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
+    desk.run()
+    assert desk.lines("city_od", "date", "trips") == [
+        "2019-01-02,1",
+        "2019-01-04,1",
+        "2019-01-05,1",
+        "2019-01-06,2",
+    ]
+    assert desk.lines("accounting", "read", "used", "ignored", "rejected") == ["13,5,8,0"]
+    assert desk.lines("accounting_reasons", "reason", "rows") == ["refunded,7", "repeated,1"]
+
+
+def test_a_station_in_two_cities_is_refused(railway):
+    railway.write("stations.csv", "station,city\nNanjing,Nanjing\nNanjing,Wuxi\n")
+    assert "Nanjing in both Nanjing and Wuxi" in railway.refused()
