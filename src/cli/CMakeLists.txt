@@ -2,5 +2,4 @@ fareflow_folder(cli PUBLIC fareflow_comm fareflow_output fareflow_simulate faref
 
 add_executable(fareflow main.cpp)
 target_compile_definitions(fareflow PRIVATE FAREFLOW_VERSION="${PROJECT_VERSION}")
-target_compile_options(fareflow PRIVATE -O0) # it only parses the command line
 target_link_libraries(fareflow PRIVATE fareflow_cli CLI11::CLI11)
