@@ -1,1 +1,1 @@
-fareflow_folder(rail PUBLIC fareflow_core)
+fareflow_folder(rail PUBLIC fareflow_core fareflow_learn)

@@ -18,12 +18,14 @@ class CityNumbers {
 
   /// A new city gets the number that `size()` had before the call.
   int number(City city) {
-    if (index(city) >= slots_.size()) slots_.resize(2 * index(city) + 1);
+    if (index(city) >= slots_.size()) [[unlikely]]
+      make_room(city);
     Slot& slot = slots_[index(city)];
     const bool known = slot.round == round_;
-    slot = {round_, known ? slot.number : size_};
-    size_ += known ? 0 : 1;
-    return slot.number;
+    const int size = size_, number = size + ((slot.number - size) & -static_cast<int>(known));  // no branch
+    slot = {round_, number};
+    size_ = size + static_cast<int>(!known);
+    return number;
   }
 
   /// -1 for a city not met, and for City::none.
@@ -37,6 +39,8 @@ class CityNumbers {
     std::uint64_t round = 0;
     int number = 0;
   };
+
+  [[gnu::noinline]] void make_room(City city) { slots_.resize(2 * index(city) + 1); }
 
   std::vector<Slot> slots_;
   std::uint64_t round_ = 1;

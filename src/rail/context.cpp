@@ -47,6 +47,25 @@ Context::Context(const Calendar& calendar, DayRange observed, std::span<const Po
   }
   if (std::ranges::any_of(cities, &Position::known)) {
     for (const Position& position : cities) cities_.push_back(in_space(position));
+    find_nearest();
+  }
+}
+
+void Context::find_nearest() {
+  nearest_km_.assign(cities_.size(), std::numeric_limits<float>::infinity());
+  std::vector<std::pair<float, City>> by_x;
+  for (std::size_t i = 0; i < cities_.size(); ++i) {
+    if (!std::isnan(cities_[i][0])) by_x.emplace_back(cities_[i][0], static_cast<City>(i));
+  }
+  std::ranges::sort(by_x);
+  for (int i = 0; i < std::ssize(by_x); ++i) {
+    float& nearest = nearest_km_[index(by_x[i].second)];
+    for (const int way : {-1, 1}) {
+      for (int j = i + way;
+           j >= 0 && j < std::ssize(by_x) && std::abs(by_x[j].first - by_x[i].first) < nearest; j += way) {
+        nearest = std::min(nearest, km(by_x[i].second, by_x[j].second));
+      }
+    }
   }
 }
 
@@ -64,8 +83,12 @@ void Context::mark_holidays(const Calendar& calendar, const SeasonSettings& seas
       facts.holiday = number;
       facts.winter_festival = winter_festival;
     }
-    if (!winter_festival) continue;
-    for (DayFacts& facts : around(holiday.days, seasons.winter_vacation_days)) facts.winter_vacation = true;
+    for (DayFacts& facts :
+         around(holiday.days, winter_festival ? seasons.winter_vacation_days : seasons.bridge_days)) {
+      const auto day = first_ + static_cast<Day>(&facts - days_.data());
+      facts.tide = 2 * day < holiday.days.first + holiday.days.last ? 1 : -1;
+      facts.winter_vacation |= winter_festival;
+    }
   }
 }
 

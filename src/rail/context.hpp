@@ -35,6 +35,8 @@ struct DayFacts {
   std::int16_t year = 0;
   std::int16_t holiday = 0;  ///< numbers the holidays, widened by bridge days, from 1; else 0
   std::int8_t month = 0;
+  /// 1 in the first half of a holiday or the winter vacation, when people set out; -1 in the second; else 0.
+  std::int8_t tide = 0;
   bool summer = false;
   bool winter_vacation = false;
   bool winter_festival = false;  ///< the break itself with its bridge days: Spring Festival in China
@@ -52,7 +54,11 @@ class Context {
   DayRange observed_in(int year) const { return years_[year - days_.front().year]; }
   /// Exact up to two months outside the observed years.
   const DayFacts& on(Day day) const { return days_[std::clamp(day - first_, 0, last_index_)]; }
-  int year_at(Seconds time) const { return on(day_of(time)).year; }
+  const DayFacts& at(Seconds time) const {
+    const auto since_first = static_cast<std::uint64_t>(std::max<Seconds>(time - start_of(first_), 0));
+    return days_[std::min<std::uint64_t>(since_first / kDay, last_index_)];
+  }
+  int year_at(Seconds time) const { return at(time).year; }
 
   bool has_positions() const { return !cities_.empty(); }
   /// The square of the straight line between two cities; NaN if either has no position.
@@ -62,8 +68,11 @@ class Context {
     return (p[0] - q[0]) * (p[0] - q[0]) + (p[1] - q[1]) * (p[1] - q[1]) + (p[2] - q[2]) * (p[2] - q[2]);
   }
   float km(City a, City b) const { return std::sqrt(squared_km(a, b)); }
+  /// To the nearest other city. It needs positions.
+  float nearest_km(City city) const { return nearest_km_[index(city)]; }
 
  private:
+  void find_nearest();
   void mark_holidays(const Calendar& calendar, const SeasonSettings& seasons);
 
   DayRange observed_;
@@ -72,6 +81,7 @@ class Context {
   std::vector<DayFacts> days_;
   std::vector<DayRange> years_;
   std::vector<std::array<float, 3>> cities_;  ///< km from the Earth's centre
+  std::vector<float> nearest_km_;
 };
 
 /// When a ticket's ride ended, as far as is known.

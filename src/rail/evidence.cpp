@@ -27,136 +27,159 @@ Evidence::Evidence(const Context& context, const EvidenceSettings& settings)
     // The odds of a home grow with a pause's length. They level off, because a long pause away from home
     // can also be explained by unticketed moves: two if the tickets connect, else one.
     const float odds = days / settings.even_pause_days;
-    connected_log_odds_[step] = std::log(odds / (1 + odds * missed * missed / 4));
-    unconnected_log_odds_[step] = std::log((1 + odds) / (1 + odds * missed));
+    pause_log_odds_[1][step] = std::log(odds / (1 + odds * missed * missed / 4)) / 2;
+    pause_log_odds_[0][step] = std::log((1 + odds) / (1 + odds * missed));
     edge_log_odds_[step] = std::log((2 + odds) / (1 + odds * missed));
   }
 }
 
-void Evidence::gather(std::span<const Ticket> history, const Passenger& passenger) {
+void Evidence::gather(std::span<const Ticket> history) {
   years_.clear();
-  candidates_.clear();
+  if (ends_.size() < history.size()) {
+    ends_.resize(history.size());
+    cities_.resize(2 * history.size());
+  }
   const int size = static_cast<int>(history.size());
-  for (int first = 0, end = 0; first < size; first = end) {
+  for (int first = 0, end = 0, first_candidate = 0; first < size; first = end) {
     const int year = context_.year_at(history[first].departure);
     const DayRange observed = context_.observed_in(year);
-    year_start_ = start_of(observed.first);
-    year_end_ = start_of(observed.last + 1);
-    const int first_candidate = static_cast<int>(candidates_.size());
+    const Seconds year_end = std::max(start_of(observed.last + 1), history[first].departure + 1);
     numbers_.clear();
-    for (; end < size && (end == first || history[end].departure < year_end_); ++end) {
-      for (const City city : {history[end].from, history[end].to}) {
-        if (numbers_.number(city) + first_candidate == std::ssize(candidates_)) {
-          candidates_.push_back({.city = city, .native = city == passenger.native});
-        }
-      }
-      if (history[end].type == TicketType::student) add_student_ticket(history[end], first_candidate);
+    for (; end < size && history[end].departure < year_end; ++end) {
+      const City from = history[end].from, to = history[end].to;
+      const Ends ends = {numbers_.number(from), numbers_.number(to)};
+      ends_[end] = ends;
+      cities_[ends.from] = from;
+      cities_[ends.to] = to;
     }
-    years_.push_back({year, first, end - first, first_candidate, numbers_.size()});
-    gather_year(history, years_.back());
+    const int count = numbers_.size();
+    if (std::ssize(candidates_) < first_candidate + count) {
+      candidates_.resize(first_candidate + count);
+      near_others_.resize(candidates_.size());
+    }
+    for (int i = 0; i < count; ++i) {
+      candidates_[first_candidate + i] = {};
+      candidates_[first_candidate + i].city = cities_[i];
+    }
+    gather_year(history, years_.emplace_back(year, first, end - first, first_candidate, count), observed);
+    first_candidate += count;
   }
 }
 
-// A student leaves school as a term ends, and reaches it as one begins.
-void Evidence::add_student_ticket(const Ticket& ticket, int first_candidate) {
-  const auto term_days_before = [&](int days) {
-    return context_.on(day_of(ticket.departure) + days).ordinary_days_before;
-  };
-  const int more_after =
-      term_days_before(kTermWindowDays) - 2 * term_days_before(0) + term_days_before(-kTermWindowDays);
-  const City school = more_after > 0 ? ticket.to : ticket.from;
-  candidates_[first_candidate + numbers_.find(school)].school_days +=
-      static_cast<float>(std::abs(more_after));
+// Arithmetic stands in for branches here: no processor can guess what kind of pause comes next.
+template <bool AcrossNewYear>
+[[gnu::always_inline]] inline void Evidence::add_pause(const Ticket& before, const Ticket& after,
+                                                       Presence& reached, Presence& left,
+                                                       DayRange observed) const {
+  const DayFacts &first = context_.at(before.departure), &last = context_.at(after.departure);
+  const Seconds pause = pause_between(before, after);
+  const bool connected = before.to == after.from;
+  const int stopped = !(connected & (pause <= settings_.transfer_seconds) & (before.from != after.to));
+  float days = in_days(pause);
+  int ordinary_days = last.ordinary_days_before - first.ordinary_days_before;
+  int weekend_nights = last.weekend_nights_before - first.weekend_nights_before;
+  const float vacation_days = days - std::min(static_cast<float>(ordinary_days + 1), days);
+  const float log_odds =
+      pause_log_odds_[connected][stopped * step_of(days - vacation_days * (1 - settings_.vacation_weight))];
+  if constexpr (AcrossNewYear) {
+    const Presence part = edge(after.departure - pause, after.departure, false, observed);
+    days = part.open_days;
+    ordinary_days = static_cast<int>(part.ordinary_days);
+    weekend_nights = static_cast<int>(part.weekend_nights);
+  }
+  const float stay_days = days * static_cast<float>(stopped & connected),
+              open_days = days * static_cast<float>(!connected);
+  Presence half = {stay_days / 2,
+                   open_days / 2,
+                   static_cast<float>(stopped * ordinary_days) / 2,
+                   static_cast<float>(stopped * weekend_nights) / 2,
+                   static_cast<float>(stopped),
+                   log_odds};
+  const int other_holiday = stopped & ((first.holiday != last.holiday) | (first.holiday == 0));
+  half.holiday_ends = static_cast<float>(other_holiday & (first.tide < 0));
+  reached.add(half);
+  half.holiday_ends = static_cast<float>(other_holiday & (last.tide > 0));
+  left.add(half);
 }
 
-void Evidence::gather_year(std::span<const Ticket> history, const TravelYear& year) {
+inline Presence Evidence::edge(Seconds from, Seconds to, bool holiday_end, DayRange observed) const {
+  const float log_odds = edge_log_odds_[step_of(in_days(std::max<Seconds>(to - from, 0)))];
+  const Seconds year_end = start_of(observed.last + 1);
+  from = std::min(std::max(from, start_of(observed.first)), year_end);
+  to = std::min(std::max(to, from), year_end);
+  const DayFacts &first = context_.at(from), &end = context_.at(to);
+  return {.open_days = in_days(to - from),
+          .ordinary_days = static_cast<float>(end.ordinary_days_before - first.ordinary_days_before),
+          .weekend_nights = static_cast<float>(end.weekend_nights_before - first.weekend_nights_before),
+          .visits = 1,
+          .pause_log_odds = log_odds,
+          .holiday_ends = static_cast<float>(holiday_end)};
+}
+
+void Evidence::gather_year(std::span<const Ticket> history, const TravelYear& year, DayRange observed) {
   const std::span<Candidate> candidates = of(year);
-  const auto tickets = history.subspan(year.first_ticket, year.tickets);
+  const int first = year.first_ticket, last = first + year.tickets - 1;
   // A pause across New Year may have one end in a city that is no candidate this year.
-  Candidate elsewhere;
-  const auto candidate = [&](City city) -> Candidate& {
+  Presence elsewhere;
+  const auto in = [&](City city) -> Presence& {
     const int number = numbers_.find(city);
     return number < 0 ? elsewhere : candidates[number];
   };
 
-  const int last = year.first_ticket + year.tickets - 1;
-  if (year.first_ticket == 0) {
-    add_edge(start_of(context_.observed().first), history[0].departure, history[0], candidates[0],
-             &Candidate::days_before);
+  if (first == 0) {
+    const Seconds departure = history[first].departure;
+    candidates[0].add(
+        edge(start_of(context_.observed().first), departure, context_.at(departure).tide > 0, observed));
+  } else {
+    add_pause<true>(history[first - 1], history[first], in(history[first - 1].to), candidates[0], observed);
   }
-  const int last_pause = std::min<int>(last, history.size() - 2);
-  for (int i = std::max(year.first_ticket - 1, 0); i <= last_pause; ++i) {
-    add_pause(history[i], history[i + 1], candidate(history[i].to), candidate(history[i + 1].from));
+  bool student = history[last].type == TicketType::student;
+  for (int i = first; i < last; ++i) {
+    add_pause<false>(history[i], history[i + 1], candidates[ends_[i].to], candidates[ends_[i + 1].from],
+                     observed);
+    student |= history[i].type == TicketType::student;
   }
-  if (last > last_pause) {
-    add_edge(end_of(history[last]), start_of(context_.observed().last + 1), history[last],
-             candidate(history[last].to), &Candidate::days_after);
+  Candidate& destination = candidates[ends_[last].to];
+  if (last + 1 == std::ssize(history)) {
+    destination.add(edge(end_of(history[last]), start_of(context_.observed().last + 1),
+                         context_.at(history[last].departure).tide < 0, observed));
+  } else {
+    add_pause<true>(history[last], history[last + 1], destination, in(history[last + 1].from), observed);
   }
-  if (context_.has_positions() && candidates.size() > 2) merge_close_cities(tickets, candidates);
+
+  for (int i = first; student && i <= last; ++i) {
+    if (history[i].type == TicketType::student)
+      add_student_ticket(history[i], candidates[ends_[i].from], candidates[ends_[i].to]);
+  }
+  if (context_.has_positions()) merge_close_cities(history.subspan(first, year.tickets), candidates);
 }
 
-inline Evidence::Spell Evidence::spell_between(Seconds from, Seconds to) const {
-  from = std::clamp(from, year_start_, year_end_);
-  to = std::clamp(to, from, year_end_);
-  const DayFacts &first = context_.on(day_of(from)), &end = context_.on(day_of(to));
-  return {in_days(to - from), static_cast<float>(end.ordinary_days_before - first.ordinary_days_before),
-          static_cast<float>(end.weekend_nights_before - first.weekend_nights_before)};
-}
-
-inline void Evidence::add_pause(const Ticket& before, const Ticket& after, Candidate& reached,
-                                Candidate& left) {
-  const Seconds pause = pause_between(before, after);
-  const bool connected = before.to == after.from;
-  if (connected && pause <= settings_.transfer_seconds && before.from != after.to) {
-    reached.pause_log_odds += connected_log_odds_[0];
-    return;
-  }
-  const Spell spell = spell_between(after.departure - pause, after.departure);
-  const float vacation_days = std::max(spell.days - spell.ordinary_days - 1, 0.0F);
-  const int step = step_of(in_days(pause) - vacation_days * (1 - settings_.vacation_weight));
-  const float log_odds = connected ? connected_log_odds_[step] / 2 : unconnected_log_odds_[step];
-
-  for (Candidate* city : {&reached, &left}) {
-    (connected ? city->stay_days : city->loose_days) += spell.days / 2;
-    city->ordinary_days += spell.ordinary_days / 2;
-    city->weekend_nights += spell.weekend_nights / 2;
-
-    city->pause_log_odds += log_odds;
-    city->visits += 1;
-  }
-  const int holiday_before = context_.on(day_of(before.departure)).holiday;
-  const int holiday_after = context_.on(day_of(after.departure)).holiday;
-  reached.holiday_ends += static_cast<float>((holiday_before != 0) & (holiday_before != holiday_after));
-  left.holiday_ends += static_cast<float>((holiday_after != 0) & (holiday_before != holiday_after));
-}
-
-void Evidence::add_edge(Seconds from, Seconds to, const Ticket& ticket, Candidate& city,
-                        float Candidate::* days) {
-  const Spell spell = spell_between(from, to);
-  city.*days = spell.days;
-  city.ordinary_days += spell.ordinary_days;
-  city.weekend_nights += spell.weekend_nights;
-
-  city.pause_log_odds += edge_log_odds_[step_of(in_days(std::max<Seconds>(to - from, 0)))];
-  city.visits += 1;
-  city.holiday_ends += context_.on(day_of(ticket.departure)).holiday != 0 ? 1 : 0;
+// A student leaves school as a term ends, and reaches it as one begins.
+void Evidence::add_student_ticket(const Ticket& ticket, Candidate& from, Candidate& to) const {
+  const auto term_days_before = [&](int days) {
+    return context_.at(ticket.departure + days * kDay).ordinary_days_before;
+  };
+  const int more_after =
+      term_days_before(kTermWindowDays) - 2 * term_days_before(0) + term_days_before(-kTermWindowDays);
+  (more_after > 0 ? to : from).school_days += static_cast<float>(std::abs(more_after));
 }
 
 void Evidence::merge_close_cities(std::span<const Ticket> tickets, std::span<Candidate> candidates) {
-  busiest_.clear();
-  for (Candidate& candidate : candidates) {
-    if (candidate.visits > 0) busiest_.push_back(&candidate);
+  int count = 0;
+  for (int i = 0; i < std::ssize(candidates); ++i) {
+    near_others_[count] = i;
+    count += context_.nearest_km(candidates[i].city) <= settings_.close_km ? 1 : 0;
   }
-  if (busiest_.size() > kBusiestCities) {
-    std::ranges::nth_element(busiest_, busiest_.begin() + kBusiestCities, {},
-                             [](Candidate* c) { return std::pair(-c->visits, c); });
-    busiest_.resize(kBusiestCities);
-    std::ranges::sort(busiest_);
+  if (count > kBusiestCities) {
+    const auto some = std::span(near_others_).first(count);
+    std::ranges::partial_sort(some, some.begin() + kBusiestCities, {},
+                              [&](int i) { return std::pair(-candidates[i].visits, i); });
+    count = kBusiestCities;
   }
-  for (std::size_t i = 1; i < busiest_.size(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      Candidate &a = *busiest_[j], &b = *busiest_[i];
-      if (!(context_.squared_km(a.city, b.city) <= settings_.close_km * settings_.close_km)) continue;
+  for (int i = 1; i < count; ++i) {
+    for (int j = 0; j < i; ++j) {
+      Candidate &a = candidates[near_others_[j]], &b = candidates[near_others_[i]];
+      if (context_.squared_km(a.city, b.city) > settings_.close_km * settings_.close_km) continue;
       const auto joins = [&](const Ticket& t) {
         return (t.from == a.city && t.to == b.city) || (t.from == b.city && t.to == a.city);
       };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -16,26 +17,37 @@ struct EvidenceSettings {
   float unticketed_share = 0.1F;         ///< of moves between cities: those made by other means
 };
 
-/// A city of one year's tickets, with what speaks for it as the home.
-struct Candidate {
-  City city = City::none;
-  float stay_days = 0;       ///< between connected tickets
-  float loose_days = 0;      ///< half of each pause between unconnected tickets that begins or ends here
-  float days_before = 0;     ///< observed before the passenger's first ticket, if that leaves from here
-  float days_after = 0;      ///< observed after the last, if that ends here
-  float ordinary_days = 0;   ///< of all those, the ones outside holidays and vacations
-  float weekend_nights = 0;  ///< of all those
-  float school_days = 0;     ///< how many more days of term lie on this side of the student tickets
+/// What a city gains from the pauses spent there: between tickets, before the first and after the last.
+struct Presence {
+  float stay_days = 0;  ///< between connected tickets
+  float open_days =
+      0;  ///< before the first ticket, after the last, and half of those between unconnected ones
+  float ordinary_days = 0;   ///< of both kinds, those outside holidays and vacations
+  float weekend_nights = 0;  ///< of both kinds
   float visits = 0;          ///< departures and arrivals, less transfers, plus a close neighbour's
+  float pause_log_odds = 0;  ///< how much better the pauses fit a home than a destination
   float holiday_ends = 0;    ///< times that travel around a holiday started or ended here
-  float pause_log_odds = 0;  ///< how much better its pauses fit a home than a destination
-  bool native = false;
+  float school_days = 0;     ///< how many more days of term lie on this side of the student tickets
 
+  void add(const Presence& more) {
+    using Floats [[gnu::vector_size(16)]] = float;
+    using Halves = std::array<Floats, 2>;
+    // Naming the fields lets a new `more` be put together in registers.
+    const auto sums = std::bit_cast<Halves>(*this);
+    *this = std::bit_cast<Presence>(
+        Halves{sums[0] + Floats{more.stay_days, more.open_days, more.ordinary_days, more.weekend_nights},
+               sums[1] + Floats{more.visits, more.pause_log_odds, more.holiday_ends, more.school_days}});
+  }
+};
+
+/// A city of one year's tickets, with what speaks for it as the home.
+struct Candidate : Presence {
+  City city = City::none;
   float own_score = 0;    ///< log odds of being the home, from this year alone
   float other_years = 0;  ///< what the other years add to that
   float probability = 0;
 
-  float days() const { return stay_days + loose_days + days_before + days_after; }
+  float score() const { return own_score + other_years; }
 };
 
 /// A passenger's calendar year with at least one departure.
@@ -50,7 +62,7 @@ class Evidence {
  public:
   Evidence(const Context& context, const EvidenceSettings& settings);
 
-  void gather(std::span<const Ticket> history, const Passenger& passenger);
+  void gather(std::span<const Ticket> history);
 
   std::span<const TravelYear> years() const { return years_; }
   /// In the order in which the year's tickets name them.
@@ -62,29 +74,34 @@ class Evidence {
   }
 
  private:
-  /// The part of a pause that lies in the year.
-  struct Spell {
-    float days, ordinary_days, weekend_nights;
+  /// The candidates at a ticket's ends.
+  struct Ends {
+    int from, to;
   };
   /// Steps of the tables of log odds: eight to each doubling of a pause's length.
   static constexpr int kSteps = 8 * 16;
   static int step_of(float days);
 
-  void add_student_ticket(const Ticket& ticket, int first_candidate);
-  void gather_year(std::span<const Ticket> history, const TravelYear& year);
-  void add_pause(const Ticket& before, const Ticket& after, Candidate& reached, Candidate& left);
-  void add_edge(Seconds from, Seconds to, const Ticket& ticket, Candidate& city, float Candidate::* days);
-  Spell spell_between(Seconds from, Seconds to) const;
+  void gather_year(std::span<const Ticket> history, const TravelYear& year, DayRange observed);
+  template <bool AcrossNewYear>
+  void add_pause(const Ticket& before, const Ticket& after, Presence& reached, Presence& left,
+                 DayRange observed) const;
+  Presence edge(Seconds from, Seconds to, bool holiday_end, DayRange observed) const;
+  void add_student_ticket(const Ticket& ticket, Candidate& from, Candidate& to) const;
   void merge_close_cities(std::span<const Ticket> tickets, std::span<Candidate> candidates);
 
   const Context& context_;
   EvidenceSettings settings_;
-  std::array<float, kSteps> connected_log_odds_{}, unconnected_log_odds_{}, edge_log_odds_{};
-  Seconds year_start_ = 0, year_end_ = 0;
+  /// What each end of a pause gains, if the tickets are unconnected and if they are connected.
+  std::array<std::array<float, kSteps>, 2> pause_log_odds_{};
+  std::array<float, kSteps> edge_log_odds_{};
   CityNumbers numbers_;
   std::vector<TravelYear> years_;
+  // These only grow, and may be longer than what they hold.
+  std::vector<Ends> ends_;
+  std::vector<City> cities_;
   std::vector<Candidate> candidates_;
-  std::vector<Candidate*> busiest_;
+  std::vector<int> near_others_;
 };
 
 }  // namespace fareflow::rail

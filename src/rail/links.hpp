@@ -11,23 +11,29 @@ namespace fareflow::rail {
 enum class Term : std::uint8_t {
   unconnected,  ///< the next ticket leaves from another city
   far_gap,      ///< and the way there is no shorter than the way home or from home
-  commuting,    ///< the next ticket repeats the one before
+  touring,      ///< or it does so amid a long run of tickets that avoid home
+  commuting,    ///< a night where neighbouring tickets show day trips
+  overstay,     ///< over twice as long as the neighbouring stays in that city, outside vacations
   holiday,      ///< both tickets lie around the same public holiday
   vacation,     ///< most of the pause lies in a holiday or vacation
   student,      ///< a student ticket, or a passenger of a student's age
   retired,
   native,  ///< the pause begins and ends in the native city
 };
-inline constexpr std::array<std::string_view, 8> kTermNames = {
-    "unconnected", "far_gap", "commuting", "holiday", "vacation", "student", "retired", "native"};
+inline constexpr std::array<std::string_view, 10> kTermNames = {
+    "unconnected", "far_gap",  "touring", "commuting", "overstay",
+    "holiday",     "vacation", "student", "retired",   "native"};
 inline constexpr std::size_t kTerms = kTermNames.size();
 /// A bit for each Term.
-using Terms = std::uint8_t;
+using Terms = std::uint16_t;
 
 /// The distance between neighbouring tickets is the pause in days times the weight of each term that holds.
 struct RingDistance {
   float threshold_days = 90;  ///< the paper's d0: a link this long or longer is cut
-  std::array<float, kTerms> weights = {4, 1.5F, 2, 0.5F, 0.8F, 0.7F, 0.7F, 0.8F};
+  std::array<float, kTerms> weights = {8, 1.5F, 0.15F, 15, 2, 0.5F, 0.8F, 0.7F, 0.7F, 0.8F};
+
+  /// The product of the weights of some terms.
+  float weight_of(Terms terms) const;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
@@ -76,46 +82,49 @@ struct Link {
 struct Homes {
   City at_start, at_next_ticket;
 
-  bool has(City city) const { return city == at_start || city == at_next_ticket; }
+  bool has(City city) const { return (city == at_start) | (city == at_next_ticket); }
 };
 
 /// Measures the link between neighbouring tickets.
 class LinkMeter {
  public:
-  LinkMeter(const Context& context, const RingSettings& settings);
+  /// Unless `all_terms` is set, a link has its terms only if they might cut it.
+  LinkMeter(const Context& context, const RingSettings& settings, bool all_terms);
 
-  /// `opens_ring` says whether `before` is the first ticket of its ring.
-  Link measure(const Ticket& before, const Ticket& after, Homes homes, bool opens_ring,
-               const Passenger& passenger) const {
-    constexpr float kBarrier = std::numeric_limits<float>::infinity();
-    if (settings_.method == RingMethod::plain) {
-      const float days = in_days(after.departure - before.departure);
-      return {days < settings_.plain_threshold_days ? Reason::short_pause : Reason::long_pause, 0, days,
-              days};
-    }
+  /// From ticket `i` to the next. `opens_ring` says whether `i` is the first of its ring.
+  void measure(std::span<const Ticket> history, int i, Homes homes, bool opens_ring,
+               const Passenger& passenger, Link& link) const {
+    const Ticket &before = history[i], &after = history[i + 1];
     const Seconds pause = pause_between(before, after);
-    if (homes.has(before.to)) {
-      if (after.from == after.to && after.from == before.to) {
-        if (pause <= settings_.transfer_seconds) return {Reason::same_city_change, 0, in_days(pause)};
-        if (opens_ring && before.from == before.to && pause <= settings_.outing_seconds &&
-            after.to_station != before.to_station) {
-          return {Reason::same_city_return, 0, in_days(pause)};
-        }
-      }
-      return {Reason::arrived_home, 0, in_days(pause), kBarrier};
+    const bool arrived = homes.has(before.to), left = homes.has(after.from), barrier = arrived | left;
+    // Nearly every link is at home or a short pause. Those are told apart without a branch to guess.
+    constexpr std::array kReasons = {Reason::short_pause, Reason::arrived_home, Reason::left_home,
+                                     Reason::arrived_home};
+    constexpr std::array kBarriers = {0.0F, std::numeric_limits<float>::infinity()};
+    link.reason = kReasons[arrived + 2 * left];
+    link.terms = 0;
+    link.pause_days = in_days(pause);
+    link.distance = in_days(pause) + kBarriers[barrier];
+    const Seconds heeded = heeded_seconds_[before.to != after.from           ? kUnconnected
+                                           : history.size() >= kHabitTickets ? kHabitual
+                                                                             : kConnected];
+    if ((!barrier & (pause >= heeded)) | (after.from == after.to) | (settings_.method == RingMethod::plain)) {
+      look_closer(history, i, homes, opens_ring, passenger, link);
     }
-    if (homes.has(after.from)) return {Reason::left_home, 0, in_days(pause), kBarrier};
-    const Terms terms = terms_of(before, after, homes.at_start, passenger);
-    const float distance = in_days(pause) * weight_of_[terms];
-    return {distance < settings_.distance.threshold_days ? Reason::short_pause : Reason::long_pause, terms,
-            in_days(pause), distance};
   }
 
  private:
-  Terms terms_of(const Ticket& before, const Ticket& after, City home, const Passenger& passenger) const;
+  /// A shorter history shows no habit.
+  static constexpr std::size_t kHabitTickets = 8;
+  enum Kind { kConnected, kHabitual, kUnconnected };
+
+  void look_closer(std::span<const Ticket> history, int i, Homes homes, bool opens_ring,
+                   const Passenger& passenger, Link& link) const;
+  Terms terms_of(std::span<const Ticket> history, int i, City home, const Passenger& passenger) const;
 
   const Context& context_;
   RingSettings settings_;
+  std::array<Seconds, 3> heeded_seconds_{};  ///< by Kind: no terms can bring a shorter pause to the threshold
   std::array<float, 1U << kTerms> weight_of_{};
 };
 

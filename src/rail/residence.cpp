@@ -1,5 +1,6 @@
 #include "rail/residence.hpp"
 
+#include <numbers>
 #include <ranges>
 
 namespace fareflow::rail {
@@ -11,22 +12,34 @@ constexpr float kHabitTickets = 10;
 /// A mover's new home is one of about this many cities that the passenger has a tie to.
 constexpr float kPlacesToMoveTo = 4;
 
+/// e^x for x up to 0, within half a percent: the exponent's bits give the power of two, a parabola the rest.
+float rough_exp(float x) {
+  const float power = std::max(x, -40.0F) * std::numbers::log2e_v<float> + 127;
+  const int whole = static_cast<int>(power);
+  const float rest = power - static_cast<float>(whole);
+  return std::bit_cast<float>(whole << 23) * (1 + rest * (0.66F + 0.34F * rest));
+}
+
 /// Sets the probabilities from the scores, and returns the likeliest: of equals, the one named first.
 const Candidate& weigh(std::span<Candidate> candidates) {
-  const auto score = [](const Candidate& c) { return c.own_score + c.other_years; };
-  const Candidate& best = *std::ranges::max_element(candidates, {}, score);
+  float most = candidates[0].score();
+  std::size_t best = 0;
+  for (std::size_t i = 1; i < candidates.size(); ++i) {
+    best += (i - best) * static_cast<std::size_t>(candidates[i].score() > most);
+    most = std::max(most, candidates[i].score());
+  }
   float total = 0;
-  for (Candidate& c : candidates) total += c.probability = std::exp(std::max(score(c) - score(best), -30.0F));
+  for (Candidate& c : candidates) total += c.probability = rough_exp(c.score() - most);
   for (Candidate& c : candidates) c.probability /= total;
-  return best;
+  return candidates[best];
 }
 
 }  // namespace
 
 std::span<const Residence> ResidenceFinder::find(std::span<const Ticket> history,
                                                  const Passenger& passenger) {
-  evidence_.gather(history, passenger);
-  for (const TravelYear& year : evidence_.years()) score(year);
+  evidence_.gather(history);
+  for (const TravelYear& year : evidence_.years()) score(year, passenger.native);
   if (evidence_.years().size() > 1 || passenger.previous_home != City::none) share_between_years(passenger);
   homes_.clear();
   for (const TravelYear& year : evidence_.years()) {
@@ -36,31 +49,30 @@ std::span<const Residence> ResidenceFinder::find(std::span<const Ticket> history
   return homes_;
 }
 
-void ResidenceFinder::score(const TravelYear& year) {
+void ResidenceFinder::score(const TravelYear& year, City native) {
   const std::span<Candidate> candidates = evidence_.of(year);
   // The totals start above zero, so that a share of very little is little.
-  float ordinary_days = 7, weekend_nights = 2, visits = 2, holiday_ends = 2, school_days = 14;
-  for (const Candidate& c : candidates) {
-    ordinary_days += c.ordinary_days;
-    weekend_nights += c.weekend_nights;
-    visits += c.visits;
-    holiday_ends += c.holiday_ends;
-    school_days += c.school_days;
-  }
-  const ResidenceSettings& s = settings_;
-  const float repetition = std::max(static_cast<float>(year.tickets) / kIndependentTickets, 1.0F);
-  const float per_pause = s.pause_weight / std::sqrt(repetition);
+  Presence total = {
+      .ordinary_days = 7, .weekend_nights = 2, .visits = 2, .holiday_ends = 2, .school_days = 14};
+  for (const Candidate& c : candidates) total.add(c);
+  const auto tickets = static_cast<float>(year.tickets);
   // Shares show a habit, which takes several tickets.
-  const float habit =
-      static_cast<float>(year.tickets - 1) / (static_cast<float>(year.tickets) + kHabitTickets);
+  const float habit = (tickets - 1) / (tickets + kHabitTickets);
+  const Presence per = {
+      .ordinary_days = habit * settings_.ordinary_weight / total.ordinary_days,
+      .weekend_nights = habit * settings_.weekend_weight / total.weekend_nights,
+      .visits = habit * settings_.visits_weight / total.visits,
+      .pause_log_odds = settings_.pause_weight / std::sqrt(std::max(tickets / kIndependentTickets, 1.0F)),
+      .holiday_ends = settings_.holiday_weight / total.holiday_ends,
+      .school_days = settings_.school_weight / total.school_days};
+  const float native_weight = settings_.native_weight;
   for (Candidate& c : candidates) {
-    c.own_score = per_pause * c.pause_log_odds + habit * s.ordinary_weight / ordinary_days * c.ordinary_days +
-                  habit * s.weekend_weight / weekend_nights * c.weekend_nights +
-                  habit * s.visits_weight / visits * c.visits +
-                  s.holiday_weight / holiday_ends * c.holiday_ends +
-                  s.school_weight / school_days * c.school_days + (c.native ? s.native_weight : 0);
+    c.own_score = (per.pause_log_odds * c.pause_log_odds + per.ordinary_days * c.ordinary_days) +
+                  (per.weekend_nights * c.weekend_nights + per.visits * c.visits) +
+                  (per.holiday_ends * c.holiday_ends + per.school_days * c.school_days) +
+                  native_weight * static_cast<float>(c.city == native);
   }
-  candidates[0].own_score += s.origin_weight;
+  candidates[0].own_score += settings_.origin_weight;
 }
 
 // The homes of successive years are a Markov chain, and this is its forward and backward pass.
@@ -76,7 +88,7 @@ void ResidenceFinder::share_between_years(const Passenger& passenger) {
         const int number = numbers_.find(c.city);
         const float support = number < 0 ? 0 : std::log1p(loyalty * belief_[number].probability);
         c.other_years += support;
-        belief_.push_back({.city = c.city, .own_score = c.own_score, .other_years = support});
+        belief_.push_back({{}, c.city, c.own_score, support});
       }
       belief_.erase(belief_.begin(), belief_.begin() + known);
       weigh(belief_);
@@ -84,7 +96,7 @@ void ResidenceFinder::share_between_years(const Passenger& passenger) {
     belief_.clear();
   };
   if (passenger.previous_home != City::none) {
-    belief_.push_back({.city = passenger.previous_home, .probability = passenger.previous_confidence});
+    belief_.push_back({{}, passenger.previous_home, 0, 0, passenger.previous_confidence});
   }
   pass(evidence_.years());
   pass(evidence_.years() | std::views::reverse);

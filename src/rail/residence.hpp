@@ -11,11 +11,11 @@ namespace fareflow::rail {
 struct ResidenceSettings {
   EvidenceSettings evidence;
   float pause_weight = 1;
-  float ordinary_weight = 1;
+  float ordinary_weight = 3;
   float weekend_weight = 5;
-  float visits_weight = 2;
+  float visits_weight = 1;
   float origin_weight = 0.3F;
-  float holiday_weight = 0.5F;
+  float holiday_weight = 2;
   float native_weight = 1;
   float school_weight = 3;
   float move_share = 0.05F;  ///< of passengers: those who move from one year to the next
@@ -40,7 +40,7 @@ class ResidenceFinder {
   const Evidence& evidence() const { return evidence_; }
 
  private:
-  void score(const TravelYear& year);
+  void score(const TravelYear& year, City native);
   void share_between_years(const Passenger& passenger);
 
   ResidenceSettings settings_;

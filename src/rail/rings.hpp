@@ -51,23 +51,27 @@ void for_each_edge(const Ring& ring, std::span<const Ticket> history, Visit visi
 /// Cuts histories into rings. Keep one for many passengers: it reuses its buffers.
 class RingFinder {
  public:
-  explicit RingFinder(const Context& context, const RingSettings& settings = {})
-      : context_(context), meter_(context, settings) {}
+  explicit RingFinder(const Context& context, const RingSettings& settings = {}, bool all_terms = false)
+      : context_(context), meter_(context, settings, all_terms) {}
 
   /// `homes` has an entry for each year in which a ticket departs. The answer is valid until the next call.
   std::span<const Ring> find(std::span<const Ticket> history, std::span<const Residence> homes,
                              const Passenger& passenger = {});
 
   /// Behind the last answer: the link from each ticket to the next.
-  std::span<const Link> links() const { return links_; }
+  std::span<const Link> links() const { return std::span(links_).first(tickets_); }
 
  private:
   void describe(Ring& ring, std::span<const Ticket> history);
+  void trace(Ring& ring, std::span<const Ticket> history);
 
   const Context& context_;
   LinkMeter meter_;
   CityNumbers numbers_;
+  std::size_t tickets_ = 0;
+  // These only grow, and may be longer than what they hold.
   std::vector<Link> links_;
+  std::vector<int> cuts_;
   std::vector<Ring> rings_;
 };
 

@@ -104,10 +104,9 @@ TEST(Residence, NeedsOnlyWeeksOfData) {
 TEST(Evidence, CountsStaysAndVisitsButNoTransfers) {
   const Context context = years(2019, 2019);
   Evidence evidence(context, {});
-  evidence.gather(tickets("AB 2019-03-01, BC 2019-03-01 03:00, CA 2019-03-04 03:00"), {});
+  evidence.gather(tickets("AB 2019-03-01, BC 2019-03-01 03:00, CA 2019-03-04 03:00"));
   const auto found = evidence.of(evidence.years()[0]);
-  EXPECT_FLOAT_EQ(found[0].days_before, 59);
-  EXPECT_FLOAT_EQ(found[0].days_after, 302.875);
+  EXPECT_FLOAT_EQ(found[0].open_days, 59 + 302.875);
   EXPECT_EQ(found[0].visits, 2);
   EXPECT_EQ(found[1].visits, 0);
   EXPECT_FLOAT_EQ(found[2].stay_days, 3);
@@ -119,7 +118,7 @@ TEST(Evidence, CountsCloseCitiesTogetherUnlessATicketJoinsThem) {
   const Context context = years(2019, 2019, cities);
   const auto visits_of_a = [&](const std::string& text) {
     Evidence evidence(context, {});
-    evidence.gather(tickets(text), {});
+    evidence.gather(tickets(text));
     return evidence.of(evidence.years()[0])[0].visits;
   };
   const std::string trips = "AC 2019-03-01, CB 2019-03-04, AC 2019-06-01, CA 2019-06-04";
