@@ -29,15 +29,22 @@ struct Population {
   Calendar calendar;
 };
 
-/// People cut into runs of consecutive numbers.
-struct Blocks {
-  std::int64_t people;
-  std::int64_t size;
+/// People cut into nearly equal runs of consecutive numbers, so that ranks have equal work.
+class Blocks {
+ public:
+  Blocks(std::int64_t people, std::int64_t most_in_block)
+      : people_(people), count_(1 + (people - 1) / std::max<std::int64_t>(1, most_in_block)) {}
 
-  std::int64_t count() const { return (people + size - 1) / size; }
-  auto operator[](std::int64_t block) const {
-    return std::views::iota(block * size, std::min(people, (block + 1) * size));
+  std::int64_t count() const { return count_; }
+  auto operator[](std::int64_t block) const { return std::views::iota(first_of(block), first_of(block + 1)); }
+
+ private:
+  std::int64_t first_of(std::int64_t block) const {
+    return block * (people_ / count_) + std::min(block, people_ % count_);
   }
+
+  std::int64_t people_;
+  std::int64_t count_;
 };
 
 }  // namespace fareflow::simulate

@@ -52,7 +52,7 @@ class MetroSimulation final : public Simulation {
   // The four weeks from this Monday hold Labour Day and two Sundays that were worked.
   explicit MetroSimulation(const Options& options)
       : population_(options, {2019, 4, 15}, 28),
-        blocks_{population_.people, std::max<std::int64_t>(1, options.chunk_rows / kTapsPerCardDay)},
+        blocks_(population_.people, options.chunk_rows / kTapsPerCardDay),
         rides_(city_, population_.seed),
         damages_(std::size(kDamageShares), [](std::size_t damage) { return kDamageShares[damage]; }) {}
 

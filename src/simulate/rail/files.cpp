@@ -30,9 +30,7 @@ class RailSimulation final : public Simulation {
   explicit RailSimulation(const Options& options)
       : population_(options, {2019, 1, 1}, 365),
         // Ten tickets a year is a generous mean, and everybody has at least one.
-        blocks_{population_.people,
-                std::max<std::int64_t>(
-                    1, options.chunk_rows * 365 / std::max(730, 10 * population_.days.size()))},
+        blocks_(population_.people, options.chunk_rows * 365 / std::max(730, 10 * population_.days.size())),
         lives_(population_, country_) {}
 
   std::vector<TextFile> small_files() const override {
