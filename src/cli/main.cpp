@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/generate.hpp"
 #include "cli/reference.hpp"
 #include "comm/world.hpp"
 #include "core/error.hpp"
@@ -72,6 +73,22 @@ void add_export(CLI::App& app, Action& action) {
   command.on_one_rank(action, output::export_table);
 }
 
+void add_generate(CLI::App& app, Action& action) {
+  const Command<GenerateOptions> command{
+      app.add_subcommand("generate", "Simulate input, with its truth and a job file")};
+  simulate::Options& simulation = command.options->simulation;
+  command.app->add_option("KIND", command.options->kind, "Railway tickets or metro taps")
+      ->required()
+      ->check(CLI::IsMember({"rail", "metro"}));
+  command.app->add_option("DIR", command.options->folder, "The folder to write in")->required();
+  command.app->add_option("--people", simulation.people, "Passengers, or card holders")->required();
+  command.app->add_option("--days", simulation.days, "By default 365 for rail and 28 for metro");
+  command.app->add_option("--seed", simulation.seed, "Another seed gives other people")
+      ->capture_default_str();
+  command.app->footer("Example: fareflow generate rail demo --people 100000 && fareflow run demo/job.yaml");
+  command.on_all_ranks(action, generate);
+}
+
 void add_reference(CLI::App& app, Action& action) {
   app.add_subcommand("reference", "Print all inputs, stages, settings and tables, as Markdown")
       ->callback([&action] {
@@ -90,6 +107,7 @@ int run_command(comm::World& world, int argc, char** argv) {
     add_run(app, action);
     add_tables(app, action);
     add_export(app, action);
+    add_generate(app, action);
     add_reference(app, action);
     try {
       app.parse(argc, argv);
