@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 HOME = ROOT / "build" / "benchmarks"
 POLL_SECONDS = 0.02
+SAMPLE_PEOPLE = 2000
 
 Argument = str | int | float | Path
 
@@ -42,14 +43,18 @@ class Bench:
         return ["mpirun", "-n", self.ranks, "--bind-to", "none", "fareflow", *arguments]
 
     def generate(self, kind: str, people: int, days: int | None = None) -> Path:
-        """The folder of `fareflow generate`, kept between runs until the simulation's source changes."""
+        """The folder of `fareflow generate`, kept between runs while a small sample comes out the same."""
         folder = HOME / f"{kind}-{people}-people-{days or 'default'}-days-seed-{self.seed}"
-        job = folder / "job.yaml"
-        changed = max(path.stat().st_mtime for path in (ROOT / "src" / "simulate").rglob("*.*"))
-        if not job.exists() or job.stat().st_mtime < changed:
-            period: list[Argument] = ["--days", days] if days else []
+        options: list[Argument] = ["--seed", self.seed]
+        options += ["--days", days] if days else []
+        with tempfile.TemporaryDirectory(dir=self.scratch) as sample:
+            watch(["fareflow", "generate", kind, sample, "--people", SAMPLE_PEOPLE, *options])
+            checksums = Path(sample, ".generated").read_text()
+        stamp = folder / ".sample"
+        if not stamp.exists() or stamp.read_text() != checksums:
             print(f"generating {folder}", file=sys.stderr)
-            watch(self.mpirun("generate", kind, folder, "--people", people, "--seed", self.seed, *period))
+            watch(self.mpirun("generate", kind, folder, "--people", people, *options))
+            stamp.write_text(checksums)
             os.sync()  # or the first program measured would pay for writing it out
         for path in folder.glob("*.csv"):
             read_into_cache(path)

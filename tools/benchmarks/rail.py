@@ -8,7 +8,7 @@ import duckdb
 
 from benchmarks.frame import Bench, Measurement, positive, print_measurements, print_table
 
-TICKETS_A_PERSON = 8.05  # in a simulated year
+TICKETS_A_PERSON = 8  # in a simulated year
 LEAST_EQUAL_HOMES = 0.8  # the peers' rule is cruder than fareflow's, but not by this much
 
 
