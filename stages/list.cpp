@@ -22,6 +22,9 @@ engine::Stages all_stages() {
   STAGE(trips);
   STAGE(od);
 
+  // The metro's graph.
+  STAGE(metro_network);
+
   // Days and times.
   STAGE(day_types);
 

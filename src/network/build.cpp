@@ -162,6 +162,7 @@ void run_through(MetroGraph& graph, Line line, Station before, Station at, Stati
 /// direction.
 void join_spur(MetroGraph& graph, Line line, Station before, Station end) {
   const SectionId in = graph.find(line, before, end), out = graph.find(line, end, before);
+  if (in == SectionId::none && out == SectionId::none) return;  // closed
   const int inward = in != SectionId::none ? graph.section(in).direction : 1 - graph.section(out).direction;
   for (const SectionId id : graph.leaving(end)) {
     const Section& next = graph.section(id);
@@ -208,6 +209,9 @@ MetroGraph build_graph(std::span<const NetworkRow> rows, std::span<const Transfe
   }
   std::vector<Section> sections = sections_of(runs);
   estimate_missing(sections, positions, settings);
+  for (const auto& [a, b] : settings.closed) {
+    std::erase_if(sections, [&](const Section& s) { return std::minmax(s.from, s.to) == std::minmax(a, b); });
+  }
 
   MetroGraph graph(std::move(sections), positions);
   set_walks(graph, transfers, settings.walk_seconds);

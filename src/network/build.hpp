@@ -2,6 +2,8 @@
 
 #include <span>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "network/graph.hpp"
 
@@ -29,8 +31,10 @@ struct TransferRow {
   double walk_seconds = kNoNumber;
 };
 
-/// Values of last resort, for a network that gives too few of its own to learn from.
 struct GraphSettings {
+  /// No train runs between these neighbours, in either direction.
+  std::vector<std::pair<Station, Station>> closed;
+  // Values of last resort, for a network that gives too few of its own to learn from.
   double stop_seconds = 50;  ///< lost in braking, dwelling and starting
   double metres_per_second = 16;
   double section_metres = 1300;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <map>
 
+#include "learn/statistics.hpp"
+
 namespace fareflow::network {
 namespace {
 
@@ -58,9 +60,7 @@ double median_of(std::span<const Section> sections, double Section::* field, dou
 
 double median_or(std::vector<double> values, double otherwise) {
   std::erase_if(values, [](double value) { return std::isnan(value); });
-  if (values.empty()) return otherwise;
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+  return values.empty() ? otherwise : median(values);
 }
 
 void estimate_missing(std::span<Section> sections, std::span<const Position> positions,

@@ -39,6 +39,10 @@ SectionId MetroGraph::find(Line line, Station from, Station to) const {
   return SectionId::none;
 }
 
+std::size_t MetroGraph::line_limit() const {
+  return sections_.empty() ? 0 : index(std::ranges::max(sections_, {}, &Section::line).line) + 1;
+}
+
 Position MetroGraph::position(Station station) const {
   if (index(station) >= station_limit()) return {};
   return {lats_[index(station)], lons_[index(station)]};

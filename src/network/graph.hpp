@@ -60,6 +60,8 @@ class MetroGraph {
   std::span<const Station> stations() const { return stations_; }
   /// One more than the highest code of a served station.
   std::size_t station_limit() const { return leaving_.size(); }
+  /// One more than the highest code of a line.
+  std::size_t line_limit() const;
   bool serves(Station station) const { return !leaving(station).empty() || !arriving(station).empty(); }
   Position position(Station station) const;
 

@@ -98,6 +98,13 @@ TEST(Graph, MissingValuesComeFromTheRestOfTheNetwork) {
   EXPECT_NEAR(section(graph, 0, "EF").run_seconds, 126.7, 0.1);
 }
 
+TEST(Graph, AClosedSectionLeavesTheRestOfItsLineRunning) {
+  const MetroGraph graph = build_graph(network_rows({"ABCDE", "BFC"}), {},
+                                       {{{station('C'), station('B')}, {station('D'), station('E')}}});
+  EXPECT_EQ(routes(graph, "AD"), "AB BFC CD");
+  EXPECT_FALSE(graph.serves(station('E')));
+}
+
 TEST(Graph, TwoStationsAtOneSequenceAreAnError) {
   auto rows = network_rows({"ABC"});
   rows[2].sequence = 2;
