@@ -21,7 +21,8 @@ Bucket* BucketLoader::load(int number) {
   const auto has_bytes = [&](const RowPile& pile) {
     return pile.pile >= 0 && run_.piles.size(pile.pile, number) > 0;
   };
-  if (std::ranges::none_of(space_.piles, has_bytes)) return nullptr;
+  const bool always = tally_ != nullptr && tally_->always_visits(number);
+  if (!always && std::ranges::none_of(space_.piles, has_bytes)) return nullptr;
   bucket_.number_ = number;
   bucket_.products_.clear();
 

@@ -75,6 +75,7 @@ void StageRun::begin() {
     Space cells{.piles = {{.pile = run_.piles.add_pile()}}};
     for (const std::string& space : awaits_)
       cells.text_bytes += run_.inputs.spaces.at(space).text_bytes / 2 + 1;
+    cells.text_bytes += tally_->table_bytes();
     cells.ownership = run_.ownership_for(cells.text_bytes);
     tally_exchange_.emplace(run_.world, cells.ownership, run_.job.exchange_bytes);
     run_.inputs.spaces[step_.name()] = cells;

@@ -57,20 +57,40 @@ Tally::Tally(TallyShape shape)
   }
   bucket_shift_ =
       std::max<int>(std::bit_width(static_cast<std::uint64_t>(keys - 1)) - kBucketBits, measure_bits_);
+  if (!shape_.by_first_axis || shape_.axes.front() == 0) return;
+  keys_per_place_ = keys / shape_.axes.front();
+  bucket_shift_ = std::bit_width(first_key(1));  // no bucket has more keys than the first
+}
+
+std::int64_t Tally::first_place(int bucket) const {
+  return shape_.by_first_axis ? (bucket * shape_.axes.front() + kBuckets - 1) / kBuckets : 0;
+}
+
+std::uint64_t Tally::first_key(int bucket) const {
+  return shape_.by_first_axis ? first_place(bucket) * keys_per_place_
+                              : static_cast<std::uint64_t>(bucket) << bucket_shift_;
+}
+
+int Tally::bucket_of_key(std::uint64_t key) const {
+  return static_cast<int>(shape_.by_first_axis ? key / keys_per_place_ * kBuckets / shape_.axes.front()
+                                               : key >> bucket_shift_);
 }
 
 void Tally::refuse_place() { throw std::out_of_range("a count lies outside its tally"); }
 
 void Tally::pack(comm::Exchange& exchange) {
-  const std::uint64_t within = (std::uint64_t{1} << bucket_shift_) - 1;
-  const auto bucket = [&](const Count& entry) { return static_cast<int>(entry.key >> bucket_shift_); };
-  const auto size = [&](const Count& entry) {
-    return varint_size(entry.key & within) + varint_size(entry.count);
+  const auto size = [](std::uint64_t key, const Count& entry) {
+    return varint_size(key) + varint_size(entry.count);
   };
-  for (const Count& entry : pending_) exchange.reserve(bucket(entry), size(entry));
+  for (const Count& entry : pending_) {
+    const int bucket = bucket_of_key(entry.key);
+    exchange.reserve(bucket, size(entry.key - first_key(bucket), entry));
+  }
   exchange.lay_out();
   for (const Count& entry : pending_) {
-    write_varint(write_varint(exchange.take(bucket(entry), size(entry)), entry.key & within), entry.count);
+    const int bucket = bucket_of_key(entry.key);
+    const std::uint64_t key = entry.key - first_key(bucket);
+    write_varint(write_varint(exchange.take(bucket, size(key, entry)), key), entry.count);
   }
   pending_.clear();
 }
@@ -87,7 +107,8 @@ const Cells& Tally::unpack(int bucket, std::string_view bytes) {
   cells_.shape_ = &shape_;
   cells_.places_.clear();
   cells_.counts_.clear();
-  const std::uint64_t first_key = static_cast<std::uint64_t>(bucket) << bucket_shift_;
+  cells_.first_axis_ = {first_place(bucket), first_place(bucket + 1)};
+  const std::uint64_t first = first_key(bucket);
   const auto for_each_count = [&](auto visit) {
     for (const char* in = bytes.data(); in < bytes.data() + bytes.size();) {
       const std::uint64_t key = read_varint(in);
@@ -99,7 +120,7 @@ const Cells& Tally::unpack(int bucket, std::string_view bytes) {
     received_.clear();
     for_each_count([&](std::uint64_t key, std::int64_t count) { received_.push_back({key, count}); });
     std::ranges::sort(received_, {}, &Count::key);
-    for (const Count& entry : received_) append(first_key + entry.key, entry.count);
+    for (const Count& entry : received_) append(first + entry.key, entry.count);
     return cells_;
   }
   dense_.resize(std::size_t{1} << bucket_shift_);
@@ -111,7 +132,7 @@ const Cells& Tally::unpack(int bucket, std::string_view bytes) {
   for (std::size_t word = 0; word < touched_.size(); ++word) {
     for (std::uint64_t bits = std::exchange(touched_[word], 0); bits != 0; bits &= bits - 1) {
       const std::size_t key = 64 * word + std::countr_zero(bits);
-      append(first_key + key, std::exchange(dense_[key], 0));
+      append(first + key, std::exchange(dense_[key], 0));
     }
   }
   return cells_;
