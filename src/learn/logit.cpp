@@ -72,12 +72,17 @@ double softmax(std::span<double> utilities) {
 }
 
 std::vector<double> fit_logit(const Choices& choices, std::span<const double> prior, double precision) {
+  return refine_logit(choices, prior, precision, prior, kMaxSteps);
+}
+
+std::vector<double> refine_logit(const Choices& choices, std::span<const double> prior, double precision,
+                                 std::span<const double> start, int steps) {
   const Eigen::VectorXd centre = Eigen::Map<const Eigen::VectorXd>(prior.data(), std::ssize(prior));
-  Eigen::VectorXd weights = centre;
+  Eigen::VectorXd weights = Eigen::Map<const Eigen::VectorXd>(start.data(), std::ssize(start));
   Loss loss = loss_at(choices, weights, centre, precision);
   // Newton's method, with the step halved whenever it overshoots.
   double length = 1;
-  for (int i = 0; i < kMaxSteps; ++i) {
+  for (int i = 0; i < steps; ++i) {
     const Eigen::VectorXd step = loss.curvature.llt().solve(loss.slope);
     if (step.dot(loss.slope) / 2 < kTolerance) break;
     const Eigen::VectorXd trial = weights - length * step;

@@ -12,6 +12,13 @@ inline double sum(std::span<const double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0);
 }
 
+/// Returns the sum that they had, which must not be 0.
+inline double scale_to_one(std::span<double> values) {
+  const double total = sum(values), inverse = 1 / total;
+  for (double& value : values) value *= inverse;
+  return total;
+}
+
 inline double dot(std::span<const double> a, std::span<const double> b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
 }

@@ -1,0 +1,151 @@
+#include "learn/boosted_trees.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <limits>
+#include <numeric>
+
+#include "core/random.hpp"
+
+namespace fareflow {
+namespace {
+
+constexpr std::size_t kBins = 256;
+constexpr int kLowestBin = std::numeric_limits<Bin>::min();
+
+struct Pull {
+  double slope = 0;
+  double curvature = 0;
+
+  void operator+=(const Pull& other) {
+    slope += other.slope;
+    curvature += other.curvature;
+  }
+  double gain(double precision) const { return slope * slope / (curvature + precision); }
+};
+
+struct Split {
+  double gain = -1;
+  std::uint32_t feature = 0;
+  Bin threshold = 0;
+};
+
+void compute_pulls(const Choices& choices, std::span<const double> utilities, std::vector<Pull>& pulls) {
+  std::vector<double> chances;
+  std::size_t first = 0;
+  for (const std::size_t end : choices.ends) {
+    chances.assign(utilities.begin() + first, utilities.begin() + end);
+    softmax(chances);
+    const double times = std::accumulate(choices.chosen.begin() + first, choices.chosen.begin() + end, 0.0);
+    for (std::size_t row = first; row < end; ++row) {
+      const double chance = chances[row - first];
+      pulls[row] = {choices.chosen[row] - times * chance, times * chance * (1 - chance)};
+    }
+    first = end;
+  }
+}
+
+/// `histogram` has kBins sums for each leaf.
+Split best_split(std::span<Pull> histogram, std::uint32_t feature, std::size_t bins, double precision) {
+  double gains[kBins] = {};
+  for (std::size_t first = 0; first < histogram.size(); first += kBins) {
+    Pull* const left = &histogram[first];
+    for (std::size_t bin = 1; bin < bins; ++bin) left[bin] += left[bin - 1];
+    const Pull all = left[bins - 1];
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      const Pull right{all.slope - left[bin].slope, all.curvature - left[bin].curvature};
+      gains[bin] += left[bin].gain(precision) + right.gain(precision);
+    }
+  }
+  const double* const best = std::max_element(gains, gains + bins);
+  return {*best, feature, static_cast<Bin>(best - gains + kLowestBin)};
+}
+
+/// Rows that go down a tree together.
+constexpr std::size_t kLanes = 16;
+
+std::size_t padded(std::size_t rows) { return (rows + kLanes - 1) / kLanes * kLanes; }
+
+/// Feature by feature, each padded.
+std::vector<Bin> bin_columns(const Binning& binning, const Matrix& features) {
+  const std::size_t stride = padded(features.rows());
+  std::vector<Bin> bins(binning.features() * stride);
+  for (std::size_t j = 0; j < binning.features(); ++j) {
+    for (std::size_t i = 0; i < features.rows(); ++i) bins[j * stride + i] = binning.bin(j, features(i, j));
+  }
+  return bins;
+}
+
+void descend(const Bin* column, Bin threshold, std::span<std::uint8_t> leaves) {
+  using Bins [[gnu::vector_size(kLanes)]] = Bin;
+  using Bytes [[gnu::vector_size(kLanes)]] = std::uint8_t;
+  for (std::size_t first = 0; first < leaves.size(); first += kLanes) {
+    Bins bins;
+    Bytes at;
+    std::memcpy(&bins, column + first, kLanes);
+    std::memcpy(&at, &leaves[first], kLanes);
+    at += at - std::bit_cast<Bytes>(bins > threshold);  // a comparison that holds is -1
+    std::memcpy(&leaves[first], &at, kLanes);
+  }
+}
+
+}  // namespace
+
+BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities,
+                           const BoostingSettings& settings)
+    : depth_(settings.depth) {
+  const std::size_t rows = utilities.size();
+  if (rows == 0) return;
+  const auto values = choices.features.values();
+  binning_ = Binning(std::vector<float>(values.begin(), values.end()), choices.features.columns());
+  const std::vector<Bin> bins = bin_columns(binning_, choices.features);
+  std::vector<Pull> pulls(rows), sums;
+  std::vector<std::uint8_t> leaves(padded(rows));
+  Random random(settings.seed, "boosted trees", 0);
+  for (int tree = 0; tree < settings.trees; ++tree) {
+    compute_pulls(choices, utilities, pulls);
+    std::ranges::fill(leaves, 0);
+    for (std::size_t level = 0; level < depth_; ++level) {
+      Split best;
+      const auto surely_tried = static_cast<std::uint32_t>(random.below(binning_.features()));
+      for (std::uint32_t feature = 0; feature < binning_.features(); ++feature) {
+        if (!random.chance(settings.feature_share) && feature != surely_tried) continue;
+        sums.assign(kBins << level, {});
+        const Bin* const column = &bins[feature * leaves.size()];
+        for (std::size_t row = 0; row < rows; ++row)
+          sums[leaves[row] * kBins + column[row] - kLowestBin] += pulls[row];
+        const Split split = best_split(
+            sums, feature, binning_.bin(feature, std::numeric_limits<float>::max()) - kLowestBin + 1,
+            settings.leaf_precision);
+        if (split.gain > best.gain) best = split;
+      }
+      features_.push_back(best.feature);
+      thresholds_.push_back(best.threshold);
+      descend(&bins[best.feature * leaves.size()], best.threshold, leaves);
+    }
+    sums.assign(std::size_t{1} << depth_, {});
+    for (std::size_t row = 0; row < rows; ++row) sums[leaves[row]] += pulls[row];
+    for (const Pull& sum : sums) {
+      leaves_.push_back(settings.learning_rate * sum.slope / (sum.curvature + settings.leaf_precision));
+    }
+    for (std::size_t row = 0; row < rows; ++row) utilities[row] += leaves_[(tree << depth_) + leaves[row]];
+  }
+}
+
+void BoostedTrees::add_to(const Matrix& features, std::span<double> utilities) const {
+  const std::size_t rows = features.rows();
+  if (rows == 0) return;
+  const std::vector<Bin> bins = bin_columns(binning_, features);
+  std::vector<std::uint8_t> leaves(padded(rows));
+  for (std::size_t tree = 0; tree < leaves_.size() >> depth_; ++tree) {
+    std::ranges::fill(leaves, 0);
+    for (std::size_t node = tree * depth_; node < (tree + 1) * depth_; ++node) {
+      descend(&bins[features_[node] * leaves.size()], thresholds_[node], leaves);
+    }
+    const double* const values = &leaves_[tree << depth_];
+    for (std::size_t row = 0; row < rows; ++row) utilities[row] += values[leaves[row]];
+  }
+}
+
+}  // namespace fareflow
