@@ -28,6 +28,14 @@ engine::Stages all_stages() {
   // Days and times.
   STAGE(day_types);
 
+  // Kinds of station, which way riders go, and how full the trains are.
+  STAGE(station_types);
+  STAGE(crowding);
+  STAGE(route_models);
+  STAGE(route_demand);
+  STAGE(route_shares);
+  STAGE(section_loads);
+
   return stages;
 }
 
