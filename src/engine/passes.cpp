@@ -79,14 +79,20 @@ class Scheduler {
 
   std::vector<bool> sample_of(const std::string& space, const SampleSize& size) const {
     std::vector<bool> chosen(kBuckets, size.inputs.empty());
-    std::int64_t rows = 0;
-    for (int bucket = 0; bucket < kBuckets && rows < size.rows; ++bucket) {
-      for (const RowPile& pile : run_.inputs.spaces.at(space).piles) {
-        if (pile.rows.empty() || pile.rows[bucket] == 0 || std::ranges::count(size.inputs, pile.input) == 0)
-          continue;
-        rows += pile.rows[bucket];
-        chosen[bucket] = true;
-      }
+    std::vector<std::int64_t> rows(kBuckets);
+    for (const RowPile& pile : run_.inputs.spaces.at(space).piles) {
+      if (std::ranges::count(size.inputs, pile.input) > 0)
+        std::ranges::transform(pile.rows, rows, rows.begin(), std::plus{});
+    }
+    // One default id with a million rows must not fill the sample: no bucket counts for more than a large
+    // one.
+    std::vector<std::int64_t> sorted = rows;
+    std::ranges::sort(sorted);
+    const std::int64_t most = std::max<std::int64_t>(sorted[kBuckets * 99 / 100], 1);
+    std::int64_t taken = 0;
+    for (int bucket = 0; bucket < kBuckets && taken < size.rows; ++bucket) {
+      taken += std::min(rows[bucket], most);
+      if (rows[bucket] > 0) chosen[bucket] = true;
     }
     return chosen;
   }
