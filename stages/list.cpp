@@ -19,6 +19,9 @@ engine::Stages all_stages() {
   STAGE(city_od);
 
   // Cards: from taps to trips and flows.
+  STAGE(devices);
+  STAGE(pairing);
+  STAGE(repair);
   STAGE(trips);
   STAGE(od);
 
@@ -35,6 +38,9 @@ engine::Stages all_stages() {
   STAGE(route_demand);
   STAGE(route_shares);
   STAGE(section_loads);
+
+  // What is amiss in the records of any kind.
+  STAGE(data_quality);
 
   return stages;
 }

@@ -46,6 +46,15 @@ struct Tap {
 /// The bits of Trip::inferred.
 enum Inferred : std::uint8_t { kEntryTime = 1, kEntryStation = 2, kExitTime = 4, kExitStation = 8 };
 
+/// The bits of Trip::flags.
+enum TripFlag : std::uint8_t {
+  kSameStation = 1,
+  kOutsideService = 2,  ///< a tap fell when no service runs
+  kSharedId = 4,        ///< a staff or default id, used by many people
+  kOddDuration = 8,     ///< it came ready-made, and ends before it starts or takes too long
+  kReadyMade = 16,      ///< from the `trips` input, not from taps
+};
+
 /// One ride of a card. At least one of its times is known; any other field may be missing.
 struct Trip {
   Seconds entry_time = kNoTime;
@@ -58,9 +67,12 @@ struct Trip {
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
   std::uint8_t inferred = 0;
+  std::uint8_t flags = 0;
 
   Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
   bool same_station() const { return entry_station != Station::none && entry_station == exit_station; }
+  /// Whether the card's other trips are the same person's. A single-journey token passes between strangers.
+  bool personal() const { return card_type != CardType::single && (flags & kSharedId) == 0; }
 };
 
 }  // namespace fareflow

@@ -1,89 +1,79 @@
-#include <algorithm>
+#include <optional>
 
 #include "engine/stage.hpp"
-#include "metro/trips/pairing.hpp"
-#include "stages/metro/products.hpp"
+#include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
 namespace {
 
 using namespace engine;
 
+constexpr std::uint8_t kStations = kEntryStation | kExitStation;
+
+/// Input rows that were repaired. None counts twice.
+struct Repairs {
+  std::int64_t from_device = 0;
+  std::int64_t blank = 0;
+  std::int64_t lone = 0;
+  std::int64_t ready_made = 0;
+
+  void count(const Trip& recorded, const Trip& repaired) {
+    if ((recorded.flags & kReadyMade) != 0) {
+      ++ready_made;
+      return;
+    }
+    const auto count_tap = [&](Seconds time, Inferred station, Seconds partner_time) {
+      if (time == kNoTime) return;
+      if ((recorded.inferred & station) != 0) {
+        ++from_device;
+      } else if ((repaired.inferred & station) != 0) {
+        ++blank;
+      } else if (partner_time == kNoTime) {
+        ++lone;
+      }
+    };
+    count_tap(recorded.entry_time, kEntryStation, recorded.exit_time);
+    count_tap(recorded.exit_time, kExitStation, recorded.entry_time);
+  }
+};
+
 class TripsStage : public BucketStage {
  public:
   Declaration declare() override {
     using namespace column;
-    return {
-        .name = "trips",
-        .about = "Pairs each card's taps into trips.",
-        .visits = {kCards},
-        .needs = {from_input("taps") | from_input("trips")},
-        .settings = {duration("max_trip_hours", settings_.max_trip_seconds, kHour,
-                              "An entry and an exit further apart are two lone taps.")},
-        .tables = {{"trips",
-                    "A row for each trip, and for each tap that found no partner.",
-                    {person("card"), choice("mode", {"metro", "bus"}), column::time("entry_time"),
-                     name<Station>("entry_station"), column::time("exit_time"), name<Station>("exit_station"),
-                     flags("inferred", {"entry_time", "entry_station", "exit_time", "exit_station"},
-                           "the fields that were filled")}}}};
+    return {.name = "trips",
+            .about = "Fills the missing stations and times of the paired trips.",
+            .visits = {kCards},
+            .needs = {from_stage("pairing"), from_stage("repair")},
+            .tables = {
+                {"trips",
+                 "A row for each trip, and for each tap that found no partner.",
+                 {person("card"), choice("mode", {"metro", "bus"}), column::time("entry_time"),
+                  name<Station>("entry_station"), column::time("exit_time"), name<Station>("exit_station"),
+                  flags("inferred", {"entry_time", "entry_station", "exit_time", "exit_station"},
+                        "the fields that were filled"),
+                  fraction("confidence", "the chance that the filled stations are right; empty if none is"),
+                  flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration"}),
+                  name<Line>("line", "as the taps give it"), choice("card_type", {"single", "stored"})}}}};
+  }
+
+  void begin(Context& context) override {
+    const RepairPlan& plan = context.get<RepairPlan>();
+    repairer_.emplace(plan.model, plan.settings, service_days(context), plan.slice);
   }
 
   void visit(Bucket& bucket) override {
-    const BucketRows& taps = bucket.rows("taps");
-    const BucketRows& given = bucket.rows("trips");
-    const input::Column time = taps["time"], fare = taps["fare"], station = taps["station"],
-                        line = taps["line"], device = taps["device"], action = taps["action"],
-                        mode = taps["mode"], card_type = taps["card_type"];
-    const input::Column entry_time = given["entry_time"], exit_time = given["exit_time"],
-                        entry = given["entry_station"], exit = given["exit_station"],
-                        given_fare = given["fare"], given_line = given["line"], given_mode = given["mode"],
-                        given_type = given["card_type"];
-    std::int64_t repeated_taps = 0;
-    std::int64_t repeated_trips = 0;
+    const PairedTrips& paired = bucket.get<PairedTrips>();
     trips_.clear();
-    for (std::size_t card = 0; card < bucket.people().size(); ++card) {
-      taps_.clear();
-      for (std::size_t row = taps.starts[card]; row < taps.starts[card + 1]; ++row) {
-        if (row > taps.starts[card] && time[row] == time[row - 1] && taps.compare(row, row - 1) == 0) {
-          ++repeated_taps;
-          continue;
-        }
-        const Action act = action.code(row, Action::entry);
-        taps_.push_back({.time = time[row],
-                         .fare = fare.number(row),
-                         .station = station.code<Station>(row),
-                         .line = line.code<Line>(row),
-                         .device = device.code<Device>(row),
-                         .action = act,
-                         .mode = mode.code(row, act <= Action::exit ? Mode::metro : Mode::bus),
-                         .card_type = card_type.code(row, CardType::unknown)});
-      }
-      metro::sort_taps(taps_);
-      const std::size_t repeats = metro::remove_repeats(taps_, settings_);
-      repeated_taps += static_cast<std::int64_t>(repeats);
-      metro::pair_taps(std::span(taps_).first(taps_.size() - repeats), settings_, trips_.items);
-
-      for (std::size_t row = given.starts[card]; row < given.starts[card + 1]; ++row) {
-        if (row > given.starts[card] && given.compare(row, row - 1) == 0) {
-          ++repeated_trips;
-          continue;
-        }
-        trips_.items.push_back({.entry_time = entry_time[row],
-                                .exit_time = exit_time[row],
-                                .fare = given_fare.number(row),
-                                .entry_station = entry.code<Station>(row),
-                                .exit_station = exit.code<Station>(row),
-                                .line = given_line.code<Line>(row),
-                                .mode = given_mode.code(row, Mode::metro),
-                                .card_type = given_type.code(row, CardType::unknown)});
-      }
-      if (!taps_.empty() && given.size > 0) std::ranges::stable_sort(trips_.open(), {}, &Trip::known_time);
+    for (std::size_t card = 0; card < paired.people(); ++card) {
+      trips_.items.insert(trips_.items.end(), paired[card].begin(), paired[card].end());
+      repairer_->repair(trips_.open());
       trips_.close();
     }
-    bucket.account("taps", Outcome::ignored, "repeated", repeated_taps);
-    bucket.account("trips", Outcome::ignored, "repeated", repeated_trips);
     bucket.provide(trips_);
-    if (bucket.writing()) write(bucket);
+    if (!bucket.writing()) return;
+    write(bucket);
+    account(bucket, paired);
   }
 
  private:
@@ -95,13 +85,25 @@ class TripsStage : public BucketStage {
       for (const Trip& trip : trips_[card]) {
         if (!period.contains(context.service_day(trip.known_time()))) continue;
         table.add(card, trip.mode, trip.entry_time, trip.entry_station, trip.exit_time, trip.exit_station,
-                  trip.inferred);
+                  trip.inferred, (trip.inferred & kStations) != 0 ? trip.confidence : kNoNumber,
+                  trip.flags & ~kReadyMade, trip.line,
+                  trip.card_type == CardType::unknown ? -1 : static_cast<int>(trip.card_type));
       }
     }
   }
 
-  metro::PairingSettings settings_;
-  std::vector<Tap> taps_;
+  void account(const Bucket& bucket, const PairedTrips& paired) const {
+    Repairs repairs;
+    for (std::size_t i = 0; i < trips_.items.size(); ++i) {
+      if (trips_.items[i].inferred != 0) repairs.count(paired.items[i], trips_.items[i]);
+    }
+    bucket.account("taps", Outcome::repaired, "blank station told by its device", repairs.from_device);
+    bucket.account("taps", Outcome::repaired, "blank station filled", repairs.blank);
+    bucket.account("taps", Outcome::repaired, "lone tap whose other end was filled", repairs.lone);
+    bucket.account("trips", Outcome::repaired, "missing field filled", repairs.ready_made);
+  }
+
+  std::optional<metro::Repairer> repairer_;
   Trips trips_;
 };
 

@@ -53,9 +53,17 @@ RideSample sample_of(const std::vector<std::vector<Trip>>& cards) {
   return sample;
 }
 
+FillModel trained(HiddenFields& hidden) {
+  FillModel model;
+  model.crowd = hidden.learn_crowd();
+  for (std::size_t i = 0; i < kSituations; ++i) model.weights[i] = hidden.learn_weights(model.crowd, i);
+  return model;
+}
+
 FillModel model_of(const std::vector<std::vector<Trip>>& cards) {
   RideSample sample = sample_of(cards);
-  return HiddenFields(sample, {}, {}).train();
+  HiddenFields hidden(sample, {}, {});
+  return trained(hidden);
 }
 
 std::vector<Trip> repaired(std::vector<Trip> trips, const FillModel& model,
@@ -157,13 +165,12 @@ TEST(Repair, LearnsFromTheRunAndScoresItselfHonestly) {
   }
   RideSample sample = sample_of(cards);
   HiddenFields hidden(sample, {}, {});
-  const FillModel model = hidden.train();
+  const FillModel model = trained(hidden);
   FillModel untrained;
   untrained.crowd = model.crowd;
   const auto total = [&](const FillModel& scored) {
     FillScore sum{};
-    for (const FillScore& score : hidden.score(scored, false)) {
-      if (score.method != FillMethod::model) continue;
+    for (const FillScore& score : hidden.score(scored, FillMethod::model, false)) {
       sum.hidden += score.hidden;
       sum.right += score.right;
       sum.confidence_sum += score.confidence_sum;
@@ -189,7 +196,7 @@ std::vector<Station> placed(const std::vector<std::pair<std::string, Station>>& 
   std::vector<std::string> ids;
   std::vector<Sighting> sightings;
   for (const auto& [id, station] : devices) {
-    if (station != kNone) sightings.push_back({static_cast<Device>(ids.size()), station, 10});
+    if (station != kNone) sightings.push_back({static_cast<Device>(ids.size()), station});
     ids.push_back(id);
   }
   std::vector<Station> stations;
@@ -211,32 +218,29 @@ TEST(Devices, StandWithThoseOfTheirPrefixIfPrefixesTellStationsApart) {
 
 TEST(Devices, GateNumbersThatEveryStationHasTellNothing) {
   const std::vector<std::string> ids{"G1", "G2", "G3"};
-  const std::vector<Sighting> sightings{{Device{0}, kHome, 9},
-                                        {Device{0}, kWork, 9},
-                                        {Device{1}, kHome, 9},
-                                        {Device{1}, kWork, 9},
-                                        {Device{2}, kHome, 9}};
+  const std::vector<Sighting> sightings{
+      {Device{0}, kHome}, {Device{0}, kWork}, {Device{1}, kHome}, {Device{1}, kWork}, {Device{2}, kHome}};
   EXPECT_EQ(place_devices(ids, sightings, 0.98)[2].station, kNone);
 }
 
 TEST(Quality, FindsFaultyDaysAndSilentStations) {
-  std::map<Day, DayTaps> days;
+  std::map<Day, DayRecords> days;
   for (int day = 0; day < 21; ++day) {
-    days[kMonday + day] = day % 7 < 5 ? DayTaps{1000, 5, {900, 98, 2}} : DayTaps{300, 0, {200, 100}};
+    days[kMonday + day] = day % 7 < 5 ? DayRecords{1000, 5, {900, 98, 2}} : DayRecords{300, 0, {200, 100}};
   }
   days.erase(kMonday + 1);
   days.erase(kMonday + 2);
   days[kMonday + 7] = {2000, 0, {1800, 200}};
-  days[kMonday + 9].repeats = 1000;
+  days[kMonday + 9].copies = 1000;
   days[kMonday + 11] = {50, 0, {50}};
   days[kMonday + 15] = days[kMonday + 16] = {1000, 0, {1000}};
   const auto on = [](int first, int last) { return DayRange{kMonday + first, kMonday + last}; };
   EXPECT_THAT(find_faults(days, calendar(), {}),
-              ElementsAre(Finding{Fault::missing_day, on(1, 2), kNone, 0, 2000},
-                          Finding{Fault::doubled_day, on(7, 7), kNone, 2000, 1000},
-                          Finding{Fault::doubled_day, on(9, 9), kNone, 2000, 1000},
-                          Finding{Fault::thin_day, on(11, 11), kNone, 50, 1000},
-                          Finding{Fault::silent_station, on(15, 16), kWork, 0, 196}));
+              ElementsAre(Finding{Fault::missing_day, on(1, 2), {}, 0, 2000},
+                          Finding{Fault::doubled_day, on(7, 7), {}, 2000, 1000},
+                          Finding{Fault::doubled_day, on(9, 9), {}, 2000, 1000},
+                          Finding{Fault::thin_day, on(11, 11), {}, 50, 1000},
+                          Finding{Fault::silent_station, on(15, 16), 1, 0, 196}));
 }
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace fareflow::metro {
 namespace {
 
 constexpr Seconds kSameHourSeconds = 75 * kMinute;
+constexpr Seconds kErrandSeconds = 6 * kHour;
 constexpr float kNearSeconds = 20 * kMinute;
 
 float log_count(int count) {
@@ -26,6 +27,17 @@ bool same_day(const Ride* other, const Ride& ride) { return other != nullptr && 
 /// The station at which the ride ahead begins, as seen from the gap.
 Station station_ahead(const Gap& gap) {
   return gap.ahead() != nullptr ? gap.ahead()->station[opposite(gap.end)] : Station::none;
+}
+
+/// How far off the ride ahead is: within the hours of an errand, of a day's work, a night, or more.
+enum Pause : std::uint8_t { kErrand, kStay, kNight, kAbsence, kPauses };
+static_assert(kSituations == std::size_t{2} * kPauses * 2);
+
+Pause pause_of(const Gap& gap) {
+  const Ride* ahead = gap.ahead();
+  if (ahead == nullptr || std::abs(ahead->day - gap.ride.day) > 1) return kAbsence;
+  if (ahead->day != gap.ride.day) return kNight;
+  return std::abs(ahead->time[kEntry] - gap.ride.time[kEntry]) > kErrandSeconds ? kStay : kErrand;
 }
 
 /// Adds up term(0) to term(count - 1). Independent sums let the compiler use vector instructions without
@@ -55,7 +67,7 @@ float utility(const Clues& clues, const Clues& weights) {
 }
 
 std::size_t situation_of(const Gap& gap) {
-  return gap.end * 4 + (same_day(gap.ahead(), gap.ride) ? 2 : 0) + (same_day(gap.behind(), gap.ride) ? 1 : 0);
+  return (index(gap.end) * kPauses + pause_of(gap)) * 2 + (same_day(gap.behind(), gap.ride) ? 1 : 0);
 }
 
 void Alternatives::gather(const Gap& gap, const Crowd& crowd) {

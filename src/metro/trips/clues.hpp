@@ -78,8 +78,9 @@ class Alternatives {
   int links_broken_ = 0;
 };
 
-/// A gap's clues weigh differently by its end, and by whether the card rode again that day on either side.
-inline constexpr std::size_t kSituations = 8;
+/// A gap's clues weigh differently by its end, by the pause before the ride ahead, and by whether the ride
+/// behind is of the same day.
+inline constexpr std::size_t kSituations = 16;
 std::size_t situation_of(const Gap& gap);
 
 }  // namespace fareflow::metro

@@ -9,9 +9,9 @@ namespace {
 
 class Votes {
  public:
-  void add(Station station, std::int64_t count) {
-    total_ += count;
-    most_ = std::max(most_, counts_[station] += count);
+  void add(Station station) {
+    ++total_;
+    most_ = std::max(most_, ++counts_[station]);
   }
   std::int64_t total() const { return total_; }
   std::int64_t most() const { return most_; }
@@ -52,7 +52,7 @@ bool tells_stations_apart(const VotesByPrefix& prefixes, bool is_long, double ag
 std::vector<DevicePlace> place_devices(std::span<const std::string> ids, std::span<const Sighting> sightings,
                                        double agreement) {
   std::map<Device, Votes> seen;
-  for (const Sighting& sighting : sightings) seen[sighting.device].add(sighting.station, sighting.taps);
+  for (const Sighting& sighting : sightings) seen[sighting.device].add(sighting.station);
   std::vector<DevicePlace> places(ids.size());
   std::vector<std::size_t> fixed;
   std::size_t longest = 0;
@@ -70,7 +70,7 @@ std::vector<DevicePlace> place_devices(std::span<const std::string> ids, std::sp
       return std::string_view(ids[device]).substr(0, length);
     };
     VotesByPrefix prefixes;
-    for (const std::size_t device : fixed) prefixes[prefix_of(device)].add(places[device].station, 1);
+    for (const std::size_t device : fixed) prefixes[prefix_of(device)].add(places[device].station);
     if (!tells_stations_apart(prefixes, 3 * length >= 2 * longest, agreement)) continue;
     for (std::size_t device = 0; device < ids.size(); ++device) {
       if (places[device].station != Station::none || seen.contains(static_cast<Device>(device))) continue;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,22 +8,21 @@
 
 namespace fareflow::metro {
 
-/// Metro taps of one device that name one station.
+/// A metro tap that names both.
 struct Sighting {
   Device device;
   Station station;
-  std::int64_t taps;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & device & station;
+  }
 };
 
 /// Where a device stands.
 struct DevicePlace {
   Station station = Station::none;
   int prefix_length = 0;  ///< bytes of its id that tell so; 0 if its own taps do
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & station & prefix_length;
-  }
 };
 
 /// The place of each of `ids`, which are sorted. A device stands where its own taps say, or else where the

@@ -20,7 +20,7 @@ struct Ride {
   std::array<Station, 2> station;  ///< none where blank or lost
   Day day;                         ///< of service
   std::uint32_t row;               ///< among the card's trips
-  bool timed;                      ///< both times are known
+  bool timed;                      ///< both times are known, and plausible
   bool workday;
   bool single;  ///< on a single-journey token, whose other rides are those of strangers
 
@@ -35,7 +35,7 @@ struct ServiceDays {
   Seconds start = 3 * kHour;
 };
 
-/// Appends the metro rides among one card's trips.
+/// Appends the metro rides among one card's trips. A shared id has none.
 void append_rides(std::span<const Trip> trips, const ServiceDays& days, std::vector<Ride>& rides);
 
 /// The whole histories of some cards, end to end.
@@ -43,9 +43,14 @@ struct RideSample {
   std::vector<Ride> rides;
   std::vector<std::size_t> ends;  ///< one past each card's last ride
 
-  void add_card(std::span<const Trip> trips, const ServiceDays& days) {
-    append_rides(trips, days, rides);
-    ends.push_back(rides.size());
+  void add_card(std::span<const Trip> trips, const ServiceDays& days);
+  void append(const RideSample& other);
+  /// Of the taps, those that found no partner.
+  double lone_share() const;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & rides & ends;
   }
 };
 

@@ -116,11 +116,7 @@ void sort_taps(std::span<Tap> taps) {
 }
 
 bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings) {
-  const auto limit = static_cast<std::size_t>(settings.max_taps_per_day);
-  for (std::size_t i = limit; i < taps.size(); ++i) {
-    if (taps[i].time - taps[i - limit].time < kDay) return true;
-  }
-  return false;
+  return exceeds_daily(settings.max_taps_per_day, taps.size(), [&](std::size_t i) { return taps[i].time; });
 }
 
 std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings) {
@@ -155,6 +151,25 @@ void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::
       pairer.add_tied({first, end}, next == taps.end() ? nullptr : &*next);
     }
     first = end;
+  }
+}
+
+void flag_trips(std::span<Trip> trips, bool shared, const PairingSettings& settings) {
+  const auto time_of = [&](std::size_t i) { return trips[i].known_time(); };
+  const bool ready_made =
+      std::ranges::any_of(trips, [](const Trip& trip) { return (trip.flags & kReadyMade) != 0; });
+  shared =
+      shared || (ready_made && exceeds_daily((settings.max_taps_per_day + 1) / 2, trips.size(), time_of));
+  const Seconds closed_seconds = time_of_day(settings.service_from - settings.service_until);
+  const auto closed_at = [&](Seconds time) {
+    return time != kNoTime && time_of_day(time - settings.service_until) < closed_seconds;
+  };
+  for (Trip& trip : trips) {
+    if (shared) trip.flags |= kSharedId;
+    if (trip.same_station()) trip.flags |= kSameStation;
+    if (closed_at(trip.entry_time) || closed_at(trip.exit_time)) trip.flags |= kOutsideService;
+    const Seconds seconds = trip.exit_time == kNoTime ? 0 : trip.exit_time - trip.known_time();
+    if (seconds < 0 || seconds > settings.max_trip_seconds) trip.flags |= kOddDuration;
   }
 }
 

@@ -16,10 +16,22 @@ struct PairingSettings {
   Seconds bus_repeat_seconds = 0;
   /// An id with more taps than this within 24 hours is a staff or default id, used by many people.
   int max_taps_per_day = 100;
+  /// Times of day between which taps are expected. If they are equal, service never stops.
+  Seconds service_from = 4 * kHour + 30 * kMinute;
+  Seconds service_until = kHour + 30 * kMinute;
 };
 
 /// Sorts by time, then by every other field, so that the order of the source rows leaves no trace.
 void sort_taps(std::span<Tap> taps);
+
+/// Whether more than `limit` of `count` events, whose times rise, fall within some 24 hours.
+template <class TimeOf>
+bool exceeds_daily(std::size_t limit, std::size_t count, TimeOf time_of) {
+  for (std::size_t i = limit; i < count; ++i) {
+    if (time_of(i) - time_of(i - limit) < kDay) return true;
+  }
+  return false;
+}
 
 /// Whether these sorted taps are too many to be one person's.
 bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings);
@@ -32,5 +44,8 @@ std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings)
 /// Appends the card's trips in order of time. Each tap ends up in exactly one: an entry or boarding is paired
 /// with the next tap of its mode if that ends a trip in time, and any other tap makes a trip of its own.
 void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips);
+
+/// Sets the flags of one card's trips. `shared` says that its taps show a shared id; its trips may also.
+void flag_trips(std::span<Trip> trips, bool shared, const PairingSettings& settings);
 
 }  // namespace fareflow::metro

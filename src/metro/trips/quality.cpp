@@ -4,21 +4,24 @@
 #include <array>
 #include <cmath>
 
-#include "learn/statistics.hpp"
-
 namespace fareflow::metro {
 namespace {
 
-using Days = std::map<Day, DayTaps>;
+using Days = std::map<Day, DayRecords>;
 
 /// The median of a measure over the days on which it is above zero: for days off, and for working days.
 template <class Measure>
 std::array<double, 2> usual(const Days& days, const Calendar& calendar, Measure measure) {
   std::array<std::vector<double>, 2> values;
-  for (const auto& [day, taps] : days) {
-    if (const double value = measure(taps); value > 0) values[calendar.is_workday(day)].push_back(value);
+  for (const auto& [day, records] : days) {
+    if (const double value = measure(records); value > 0) values[calendar.is_workday(day)].push_back(value);
   }
-  return {values[0].empty() ? 0 : median(values[0]), values[1].empty() ? 0 : median(values[1])};
+  // The upper median: beside one stray record, a whole day is the usual one.
+  const auto middle = [](std::vector<double>& of_kind) {
+    std::ranges::sort(of_kind);
+    return of_kind.empty() ? 0 : of_kind[of_kind.size() / 2];
+  };
+  return {middle(values[0]), middle(values[1])};
 }
 
 /// Joins a finding to the one before if it carries it on.
@@ -36,10 +39,10 @@ void add(std::vector<Finding>& findings, const Finding& finding) {
 
 void find_faulty_days(const Days& days, const Calendar& calendar, const QualitySettings& settings,
                       std::vector<Finding>& findings) {
-  const auto usual_taps =
-      usual(days, calendar, [](const DayTaps& day) { return static_cast<double>(day.taps); });
+  const auto usual_records =
+      usual(days, calendar, [](const DayRecords& day) { return static_cast<double>(day.records); });
   for (Day day = days.begin()->first; day <= days.rbegin()->first; ++day) {
-    const double expected = usual_taps[calendar.is_workday(day)];
+    const double expected = usual_records[calendar.is_workday(day)];
     const auto report = [&](Fault fault, std::int64_t found) {
       add(findings, {.fault = fault, .days = {day, day}, .found = found, .expected = std::llround(expected)});
     };
@@ -48,29 +51,31 @@ void find_faulty_days(const Days& days, const Calendar& calendar, const QualityS
       report(Fault::missing_day, 0);
       continue;
     }
-    const std::int64_t rows = at->second.taps + at->second.repeats;
-    const auto taps = static_cast<double>(at->second.taps);
-    const auto repeats = static_cast<double>(at->second.repeats);
-    const bool overlaps = repeats >= std::max(settings.least_taps, settings.overlap_share * (taps + repeats));
-    if (overlaps || taps >= std::max(expected + settings.least_taps, settings.doubled_ratio * expected)) {
+    const std::int64_t rows = at->second.records + at->second.copies;
+    const auto records = static_cast<double>(at->second.records);
+    const auto copies = static_cast<double>(at->second.copies);
+    const bool overlaps =
+        copies >= std::max(settings.least_records, settings.overlap_share * (records + copies));
+    if (overlaps ||
+        records >= std::max(expected + settings.least_records, settings.doubled_ratio * expected)) {
       report(Fault::doubled_day, rows);
-    } else if (taps <= std::min(expected - settings.least_taps, settings.thin_ratio * expected)) {
+    } else if (records <= std::min(expected - settings.least_records, settings.thin_ratio * expected)) {
       report(Fault::thin_day, rows);
     }
   }
 }
 
-/// A station is expected to have its usual share of the day's taps, so a thin day silences none.
+/// A station is expected to have its usual share of the day's records, so a thin day silences none.
 void find_silences(const Days& days, const Calendar& calendar, const QualitySettings& settings,
-                   Station station, std::vector<Finding>& findings) {
-  const auto share = [&](const DayTaps& day) {
-    const bool seen = index(station) < day.by_station.size() && day.taps > 0;
-    return seen ? static_cast<double>(day.by_station[index(station)]) / static_cast<double>(day.taps) : 0;
+                   std::size_t station, std::vector<Finding>& findings) {
+  const auto share = [&](const DayRecords& day) {
+    return day.records > 0 ? static_cast<double>(day.count_at(station)) / static_cast<double>(day.records)
+                           : 0;
   };
   const auto usual_share = usual(days, calendar, share);
-  for (const auto& [day, taps] : days) {
-    const double expected = usual_share[calendar.is_workday(day)] * static_cast<double>(taps.taps);
-    if (share(taps) > 0 || expected < settings.least_taps) continue;
+  for (const auto& [day, records] : days) {
+    const double expected = usual_share[calendar.is_workday(day)] * static_cast<double>(records.records);
+    if (share(records) > 0 || expected < settings.least_records) continue;
     add(findings, {Fault::silent_station, {day, day}, station, 0, std::llround(expected)});
   }
 }
@@ -83,9 +88,9 @@ std::vector<Finding> find_faults(const Days& days, const Calendar& calendar,
   if (days.empty()) return findings;
   find_faulty_days(days, calendar, settings, findings);
   std::size_t stations = 0;
-  for (const auto& [day, taps] : days) stations = std::max(stations, taps.by_station.size());
+  for (const auto& [day, records] : days) stations = std::max(stations, records.by_station.size());
   for (std::size_t station = 0; station < stations; ++station) {
-    find_silences(days, calendar, settings, static_cast<Station>(station), findings);
+    find_silences(days, calendar, settings, station, findings);
   }
   return findings;
 }

@@ -20,7 +20,7 @@ void Repairer::repair(std::span<Trip> trips) {
   append_rides(trips, days_, rides_);
   for (std::size_t position = 0; position < rides_.size(); ++position) {
     if (!rides_[position].has_stations()) fill_stations(position, trips[rides_[position].row]);
-    if (!rides_[position].timed) estimate_time(position, trips);
+    if (!rides_[position].timed) estimate_time(rides_[position], trips);
   }
 }
 
@@ -55,28 +55,27 @@ void Repairer::fill_stations(std::size_t position, Trip& trip) {
     (end == kEntry ? trip.entry_station : trip.exit_station) = found.station;
     trip.inferred |= end == kEntry ? kEntryStation : kExitStation;
     trip.confidence *= found.confidence;
+    if (trip.same_station()) trip.flags |= kSameStation;
   }
   ride.station = recorded;
 }
 
-/// The estimate never reaches into the card's ride before or after.
-void Repairer::estimate_time(std::size_t position, std::span<Trip> trips) const {
-  Trip& trip = trips[rides_[position].row];
+/// The estimate never reaches into the card's trip before or after, nor moves a trip to another service day.
+void Repairer::estimate_time(const Ride& ride, std::span<Trip> trips) const {
+  Trip& trip = trips[ride.row];
   if (trip.entry_station == Station::none || trip.exit_station == Station::none) return;
   const auto seconds = model_.crowd.typical_seconds(trip.entry_station, trip.exit_station);
   if (!seconds) return;
   if (trip.exit_time == kNoTime) {
     trip.exit_time = trip.entry_time + *seconds;
-    if (position + 1 < rides_.size())
-      trip.exit_time = std::min(trip.exit_time, rides_[position + 1].time[kEntry]);
+    if (ride.row + 1 < trips.size())
+      trip.exit_time = std::min(trip.exit_time, trips[ride.row + 1].known_time());
     trip.inferred |= kExitTime;
-  } else {
-    trip.entry_time = trip.exit_time - *seconds;
-    if (position > 0) {
-      const Trip& before = trips[rides_[position - 1].row];
-      const Seconds earliest = std::min(std::max(before.entry_time, before.exit_time), trip.exit_time);
-      trip.entry_time = std::max(trip.entry_time, earliest);
-    }
+  } else if (trip.entry_time == kNoTime) {
+    Seconds earliest = start_of(ride.day) + days_.start;
+    if (ride.row > 0)
+      earliest = std::max({earliest, trips[ride.row - 1].entry_time, trips[ride.row - 1].exit_time});
+    trip.entry_time = std::min(std::max(trip.exit_time - *seconds, earliest), trip.exit_time);
     trip.inferred |= kEntryTime;
   }
 }

@@ -40,7 +40,7 @@ class Repairer {
 
  private:
   void fill_stations(std::size_t position, Trip& trip);
-  void estimate_time(std::size_t position, std::span<Trip> trips) const;
+  void estimate_time(const Ride& ride, std::span<Trip> trips) const;
 
   const FillModel& model_;
   RepairSettings settings_;

@@ -1,6 +1,7 @@
 #include "metro/trips/training.hpp"
 
 #include <algorithm>
+#include <deque>
 
 #include "learn/logit.hpp"
 
@@ -9,8 +10,11 @@ namespace {
 
 /// The other rides have to teach the crowd's habits.
 constexpr double kMostHidden = 0.15;
-/// Of the prior on each weight: it is expected within about 0.7 of the untrained model's.
-constexpr double kPriorPrecision = 2;
+/// Of the prior on each weight: it is expected within about 1 of the untrained model's.
+constexpr double kPriorPrecision = 1;
+/// A duration gives most blank stations away, so lost taps teach more: of so many lessons in turn, only the
+/// first four have each kind of damage.
+constexpr std::size_t kLessonCycle = 16;
 
 End end_of(Damage damage) {
   return damage == Damage::lost_entry || damage == Damage::blank_entry ? kEntry : kExit;
@@ -68,55 +72,52 @@ HiddenFields::HiddenFields(RideSample& sample, const TrainingSettings& training,
     std::vector<Case>& cases = random.below(3) == 0 ? tests_ : lessons_;
     for (std::size_t position = 0; position < history.size(); ++position) {
       if (!history[position].has_stations() || !random.chance(rate)) continue;
-      cases.push_back({history, position, static_cast<Damage>(cases.size() % kDamageNames.size())});
+      const bool lost_only = &cases == &lessons_ && cases.size() % kLessonCycle >= kDamageNames.size();
+      cases.push_back(
+          {history, position, static_cast<Damage>(cases.size() % (lost_only ? 2 : kDamageNames.size()))});
     }
     first = end;
   }
 }
 
-FillModel HiddenFields::train() {
+Crowd HiddenFields::learn_crowd() {
   // Were a hidden ride part of the crowd, its rare pair and exact duration would give it away.
-  RideSample others = sample_;
+  std::deque<Hiding> hidings;
   for (const auto* cases : {&lessons_, &tests_}) {
-    for (const Case& hidden : *cases) {
-      others.rides[&hidden.history[hidden.position] - sample_.rides.data()].station[kEntry] = Station::none;
-    }
+    for (const Case& hidden : *cases) hidings.emplace_back(hidden.history[hidden.position], hidden.damage);
   }
-  FillModel model{};
-  model.crowd = Crowd(others, training_.max_stations);
+  return {sample_, static_cast<std::size_t>(training_.max_stations)};
+}
 
-  std::array<Choices, kSituations> choices;
+Clues HiddenFields::learn_weights(const Crowd& crowd, std::size_t situation) {
+  Choices choices;
   Alternatives alternatives;
   for (const Case& lesson : lessons_) {
     const Hiding hiding(lesson.history[lesson.position], lesson.damage);
     const Gap gap(lesson.history, lesson.position, end_of(lesson.damage), repair_.history_rides);
-    alternatives.gather(gap, model.crowd);
-    add_choice(alternatives, hiding.truth(), choices[situation_of(gap)]);
+    if (situation_of(gap) != situation) continue;
+    alternatives.gather(gap, crowd);
+    add_choice(alternatives, hiding.truth(), choices);
   }
-  for (std::size_t situation = 0; situation < kSituations; ++situation) {
-    Clues& weights = model.weights[situation];
-    std::ranges::copy(fit_logit(choices[situation], widened(weights), kPriorPrecision), weights.begin());
-  }
-  return model;
+  Clues weights = FillModel().weights[situation];
+  std::ranges::copy(fit_logit(choices, widened(weights), kPriorPrecision), weights.begin());
+  return weights;
 }
 
-std::vector<FillScore> HiddenFields::score(const FillModel& model, bool slice) {
-  std::vector<FillScore> scores;
-  for (const FillMethod method : {FillMethod::model, FillMethod::naive_bayes}) {
-    const std::size_t first = scores.size();
-    for (std::size_t i = 0; i < kDamageNames.size(); ++i) scores.push_back({method, static_cast<Damage>(i)});
-    RepairSettings settings = repair_;
-    settings.method = method;
-    Repairer repairer(model, settings, {}, slice);
-    for (const Case& test : tests_) {
-      const Hiding hiding(test.history[test.position], test.damage);
-      const Guess guess = repairer.guess(test.history, test.position, end_of(test.damage));
-      FillScore& score = scores[first + index(test.damage)];
-      ++score.hidden;
-      score.filled += guess.station != Station::none;
-      score.right += guess.station == hiding.truth();
-      score.confidence_sum += guess.confidence;
-    }
+std::vector<FillScore> HiddenFields::score(const FillModel& model, FillMethod method, bool slice) {
+  std::vector<FillScore> scores(kDamageNames.size(), {.method = method});
+  for (std::size_t i = 0; i < scores.size(); ++i) scores[i].damage = static_cast<Damage>(i);
+  RepairSettings settings = repair_;
+  settings.method = method;
+  Repairer repairer(model, settings, {}, slice);
+  for (const Case& test : tests_) {
+    const Hiding hiding(test.history[test.position], test.damage);
+    const Guess guess = repairer.guess(test.history, test.position, end_of(test.damage));
+    FillScore& score = scores[index(test.damage)];
+    ++score.hidden;
+    score.filled += guess.station != Station::none;
+    score.right += guess.station == hiding.truth();
+    score.confidence_sum += guess.confidence;
   }
   return scores;
 }

@@ -11,7 +11,7 @@ namespace fareflow::metro {
 
 struct TrainingSettings {
   /// Sound rides that have a field hidden: two thirds train the model and one third scores it.
-  int hidden_rides = 18'000;
+  int hidden_rides = 30'000;
   /// The model keeps three tables of this many stations squared. Others are known from a card's history
   /// alone.
   int max_stations = 1000;
@@ -42,10 +42,12 @@ class HiddenFields {
  public:
   HiddenFields(RideSample& sample, const TrainingSettings& training, const RepairSettings& repair);
 
-  /// The model has seen none of the rides that `score` hides.
-  FillModel train();
-  /// For the model and for naive Bayes, by kind of damage.
-  std::vector<FillScore> score(const FillModel& model, bool slice);
+  // A model is a crowd and the weights of each situation. It learns from none of the rides that `score`
+  // hides.
+  Crowd learn_crowd();
+  Clues learn_weights(const Crowd& crowd, std::size_t situation);
+  /// By kind of damage.
+  std::vector<FillScore> score(const FillModel& model, FillMethod method, bool slice);
 
  private:
   struct Case {

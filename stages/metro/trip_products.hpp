@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/settings.hpp"
+#include "metro/trips/devices.hpp"
+#include "metro/trips/pairing.hpp"
+#include "metro/trips/repair.hpp"
+#include "stages/metro/products.hpp"
+
+// What the stages on the way from taps to trips hand on. Their settings all lie in the section `trips`.
+namespace fareflow::stages {
+
+/// From `devices`, by device code.
+using DevicePlaces = std::vector<metro::DevicePlace>;
+
+/// From `pairing`, for each bucket: the trips as they were recorded.
+struct PairedTrips : Trips {};
+
+/// From `repair`.
+struct RepairPlan {
+  metro::FillModel model;
+  metro::RepairSettings settings;
+  bool slice = false;  ///< most taps are lone
+};
+
+inline metro::ServiceDays service_days(const engine::Context& context) {
+  return {&context.calendar(), context.job().service_day_start};
+}
+
+/// `mode` where the row gives one, else what its action implies.
+inline Mode mode_of_tap(const input::Column& mode, const input::Column& action, std::size_t row) {
+  return mode.code(row, action.code(row, Action::entry) <= Action::exit ? Mode::metro : Mode::bus);
+}
+
+inline engine::Setting max_taps_setting(int& field) {
+  return engine::setting(
+      "trips.max_taps_per_day", field,
+      "An id with more taps within 24 hours, or half as many trips, is shared by many people.",
+      engine::kFromOne);
+}
+
+}  // namespace fareflow::stages
