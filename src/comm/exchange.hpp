@@ -41,6 +41,8 @@ class Exchange {
     cursors_[bucket] += bytes;
     return outgoing_.data() + cursors_[bucket] - bytes;
   }
+  /// Says that take() will soon be called: the buckets' places are too many to stay in the cache.
+  void prefetch(int bucket) const { __builtin_prefetch(outgoing_.data() + cursors_[bucket] + 48, 1); }
   /// Collective. `deliver` gets whole records, in an order that depends on the ranks.
   void send(const Deliver& deliver);
 

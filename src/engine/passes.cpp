@@ -132,8 +132,12 @@ class Scheduler {
 
     const comm::Ownership ownership = run_.inputs.spaces.at(space).ownership;
     const int rank = run_.world.rank();
+    const int turn_to_write = ownership.run * (rank % run_.world.neighbours()) / run_.world.neighbours();
     for (int wave = 0; wave < ownership.waves(); ++wave) {
       for (int number = ownership.first(wave, rank); number < ownership.end(wave, rank); ++number) {
+        if (number == ownership.first(wave, rank) + turn_to_write) {
+          for (StageRun* stage : visitors) stage->write_wave();
+        }
         Bucket* bucket = chosen[number] ? loader.load(number) : nullptr;
         if (bucket == nullptr) continue;
         run_.timings.charge(loading);

@@ -74,9 +74,11 @@ void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, 
     return size;
   };
 
+  constexpr std::size_t kAhead = 12;
   for (std::size_t row = 0; row < rows.size; ++row) exchange.reserve(buckets[row], size_of(row));
   exchange.lay_out();
   for (std::size_t row = 0; row < rows.size; ++row) {
+    if (row + kAhead < rows.size) exchange.prefetch(buckets[row + kAhead]);
     char* out = exchange.take(buckets[row], size_of(row));
     store(out, roles);
     out += sizeof roles;

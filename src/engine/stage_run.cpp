@@ -115,6 +115,11 @@ void StageRun::visit(Bucket& bucket) {
   run_.timings.charge(writing_);
 }
 
+void StageRun::write_wave() {
+  if (file_) file_->write_wave();
+  run_.timings.charge(writing_);
+}
+
 void StageRun::close_wave(bool last) {
   if (counting_) {
     const int pile = run_.inputs.spaces.at(step_.name()).piles[0].pile;
@@ -123,7 +128,7 @@ void StageRun::close_wave(bool last) {
         [&](int bucket, std::string_view bytes) { run_.piles.append(pile, bucket, bytes); });
     run_.timings.charge(step_.name(), "exchange");
   } else if (file_) {
-    file_->write_wave(last);
+    file_->close_wave(last);
     run_.timings.charge(writing_);
   }
 }
@@ -152,7 +157,7 @@ void StageRun::store() {
   if (own_space().empty()) {
     open_file(false);
     if (file_) file_->add(0, context_.tables_, {});
-    if (file_) file_->write_wave(true);
+    if (file_) file_->close_wave(true);
   }
   if (file_) file_->close(context_.model_, entry_);
   file_.reset();

@@ -28,11 +28,12 @@ class StageRun {
   /// Whether its products for a bucket of the space can be had by visiting it.
   bool provides_in(const std::string& space) const { return begun_ && space == own_space(); }
 
-  // All but visit() are collective.
+  // All but visit() and write_wave() are collective.
   void begin();
   /// `working`: the pass is for the stage's own sake, not only for its products.
   void open_pass(const std::string& space, bool working);
   void visit(Bucket& bucket);
+  void write_wave();
   void close_wave(bool last);
   void close_pass(const std::string& space);
 

@@ -27,6 +27,11 @@ int Piles::add_pile() {
 void Piles::append(int pile, int bucket, std::string_view bytes) {
   Heap& heap = piles_[pile][bucket];
   heap.size += bytes.size();
+  // Buckets come in rising order, and the next one's page has long left the cache.
+  if (const Heap& next = piles_[pile][(bucket + 1) % kBuckets]; next.room > 0) {
+    for (std::size_t ahead = 0; ahead < std::min(next.room, bytes.size()); ahead += 64)
+      __builtin_prefetch(next.cursor + ahead, 1);
+  }
   while (!bytes.empty()) {
     if (heap.room == 0) {
       if (used_pages_ * kPageBytes >= budget_bytes_) spill();

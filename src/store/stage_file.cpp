@@ -15,7 +15,6 @@ namespace fareflow::store {
 
 template <class Work>
 void StageFile::or_abort(Work work) {
-  world_.check();
   try {
     if (writes_) work();
   } catch (const std::exception& error) {
@@ -31,6 +30,7 @@ StageFile::StageFile(comm::World& world, std::string path, std::vector<TableSche
       parallel_(shared && world.size() > 1),
       writes_(shared || world.is_root()),
       waves_(schemas_.begin(), schemas_.end()),
+      closed_waves_(waves_),
       totals_(2 * schemas_.size()) {
   if (world_.is_root()) {
     // HDF5 keeps the permissions of a file that exists, so a secret one is never open to others.
@@ -38,6 +38,7 @@ StageFile::StageFile(comm::World& world, std::string path, std::vector<TableSche
     file_.emplace(path_, O_WRONLY | O_CREAT | O_EXCL,
                   std::ranges::any_of(schemas_, &TableSchema::secret) ? 0600 : 0666);
   }
+  world_.check();
   or_abort([&] {
     handle_ = hdf5::create_file(path_, parallel_);
     if (!file_) file_.emplace(path_, O_WRONLY);
@@ -66,19 +67,21 @@ std::vector<StageFile::Share> StageFile::share_out(std::vector<std::int64_t> min
   return shares;
 }
 
-void StageFile::write_wave(bool last) {
+void StageFile::close_wave(bool last) {
+  write_wave();
+  waves_.swap(closed_waves_);
   std::vector<std::int64_t> sizes{std::exchange(people_in_wave_, 0)};
-  for (const Wave& wave : waves_) {
+  for (const Wave& wave : closed_waves_) {
     sizes.insert(sizes.end(), {wave.rows(), 3 * std::ssize(wave.parts())});
     for (const Wave::Column& column : wave.columns()) sizes.push_back(std::ssize(column.bytes));
   }
-  const std::vector<Share> shares = share_out(std::move(sizes));
+  const std::vector<Share> shares = share_out(std::move(sizes));  // and no rank has failed
 
   or_abort([&] {
     auto share = shares.begin();
     const Share people = *share++;
     for (std::size_t t = 0; t < waves_.size(); ++t) {
-      Wave& wave = waves_[t];
+      Wave& wave = closed_waves_[t];
       const Share rows = *share++;
       append(schemas_[t].name + "/.parts", hdf5::kInt64, *share++, wave.parts().data(), last);
       for (std::size_t c = 0; c < wave.columns().size(); ++c) {
@@ -95,9 +98,17 @@ void StageFile::write_wave(bool last) {
       totals_[2 * t] += wave.rows();
       for (const Part& part : wave.parts())
         totals_[2 * t + 1] = static_cast<std::int64_t>(totals_[2 * t + 1] + part.digest);
-      wave.clear();
+      waves_[t].clear();
     }
     people_written_ += people.total;
+  });
+}
+
+void StageFile::write_wave() {
+  if (writes_due_.empty()) return;
+  or_abort([&] {
+    for (const Write& write : std::exchange(writes_due_, {}))
+      hdf5::write(write.dataset, write.first, write.count, write.elements);
     file_->start_sync();
   });
 }
@@ -113,7 +124,7 @@ void StageFile::append(const std::string& path, hdf5::Element element, Share sha
   } else if (size > series.size) {
     hdf5::resize(series.handle, size);
   }
-  hdf5::write(series.handle, series.size + share.before, share.mine, elements);
+  writes_due_.push_back({series.handle, series.size + share.before, share.mine, elements});
   series.size = size;
 }
 
@@ -133,6 +144,8 @@ void StageFile::write_names(const std::string& path, const std::vector<std::stri
 }
 
 void StageFile::close(const std::optional<std::string>& model, StageEntry& entry) {
+  write_wave();
+  world_.check();
   or_abort([&] {
     for (const TableSchema& table : schemas_) {
       for (const ColumnSchema& column : table.columns) {

@@ -19,7 +19,8 @@ class World;
 namespace fareflow::store {
 
 /// Writes the tables and the model of one stage into one HDF5 file. docs/results.md gives the layout.
-/// All calls but add() are collective. A storage error aborts the job, as closing the file would then hang.
+/// All calls but add() and write_wave() are collective. A storage error aborts the job, as closing the file
+/// would then hang.
 class StageFile {
  public:
   /// If `shared`, every rank adds its own buckets; else the root alone writes, and must hold all rows.
@@ -28,7 +29,11 @@ class StageFile {
   /// `tables` are in the order of their schemas. A rank adds buckets in rising order, and a wave's buckets
   /// rise with the rank.
   void add(int bucket, std::span<const Table> tables, std::span<const std::uint64_t> id_hashes);
-  void write_wave(bool last);
+  /// Makes room in the file for the rows added so far.
+  void close_wave(bool last);
+  /// Writes this rank's rows of the wave last closed, if it has not yet. Writers of one file on one machine
+  /// queue for it, so each rank does best to call this at another moment of the next wave.
+  void write_wave();
   /// After the last wave. Syncs the file, and fills the entry's tables and model.
   void close(const std::optional<std::string>& model, StageEntry& entry);
 
@@ -43,6 +48,13 @@ class StageFile {
     std::int64_t before = 0;
     std::int64_t mine = 0;
     std::int64_t total = 0;
+  };
+
+  struct Write {
+    hdf5::Handle dataset;
+    std::int64_t first;
+    std::int64_t count;
+    const void* elements;
   };
 
   std::vector<Share> share_out(std::vector<std::int64_t> mine);
@@ -61,6 +73,8 @@ class StageFile {
   std::optional<File> file_;
   hdf5::Handle handle_ = -1;
   std::vector<Wave> waves_;
+  std::vector<Wave> closed_waves_;
+  std::vector<Write> writes_due_;
   std::map<std::string, Series> series_;
   std::vector<std::int64_t> totals_;  ///< this rank's rows and digest, for each table
   std::int64_t people_written_ = 0;
