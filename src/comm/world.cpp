@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
@@ -18,6 +19,10 @@ namespace {
 struct PeerFailed {
   int status;
 };
+
+/// EX_TEMPFAIL, which tells a batch script to try again.
+constexpr int kStopped = 75;
+volatile std::sig_atomic_t stop_requested = 0;
 
 /// MPI's counts are ints, so long messages go in pieces.
 constexpr std::size_t kPieceBytes = 1 << 30;
@@ -53,6 +58,7 @@ void print_error(std::string_view message) { fmt::print(stderr, "fareflow: {}\n"
 }  // namespace
 
 World::World() {
+  std::signal(SIGXFSZ, SIG_IGN);  // a quota is an error to report, as a full disk is
   skip_networks_on_one_machine();
   MPI_Init(nullptr, nullptr);
   MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
@@ -72,8 +78,18 @@ std::pair<int, int> World::first_failure(int status) const {
   return {lowest[0], lowest[1]};
 }
 
+void World::stop_on_signals() {
+  struct sigaction action{};
+  action.sa_handler = [](int) { stop_requested = 1; };
+  action.sa_flags = SA_RESTART | SA_RESETHAND;
+  for (const int number : {SIGUSR1, SIGTERM, SIGINT}) sigaction(number, &action, nullptr);
+}
+
 void World::check() {
-  if (const int status = first_failure(0).second; status != 0) throw PeerFailed{status};
+  const auto [first, status] = first_failure(stop_requested != 0 ? kStopped : 0);
+  if (status == kStopped && first == rank_)
+    print_error("stopped by a signal. Earlier results are untouched, and the same command goes on");
+  if (status != 0) throw PeerFailed{status};
 }
 
 int World::agree(const std::function<void()>& work) {

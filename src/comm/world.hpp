@@ -28,6 +28,9 @@ class World {
   /// Runs `work` on every rank and returns the exit status, the same on all: 0, 2 after an InputError,
   /// else 1. The lowest rank that failed prints its message.
   int agree(const std::function<void()>& work);
+  /// From now on SIGUSR1, SIGTERM or SIGINT on any rank ends agree() at the next collective, with status 75.
+  /// The same signal a second time ends the process.
+  static void stop_on_signals();
   /// A barrier, which throws if a rank has failed. Call it before another library's collective.
   void check();
   /// For a failure in the middle of a collective, where the ranks can no longer meet.

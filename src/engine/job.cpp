@@ -76,6 +76,8 @@ std::vector<Setting> job_settings(Job& job) {
                     "allocation.",
                     1 << 20),
       path_setting("scratch", job.scratch, "A folder to spill to; the results folder unless set."),
+      setting("checkpoint_seconds", job.checkpoint_seconds,
+              "Finished stages are noted for a resume at most this often."),
       bytes_setting("read_bytes", job.read_bytes, "How much of a file a rank parses at a time.", 1),
       bytes_setting("exchange_bytes", job.exchange_bytes,
                     "The most that a rank sends or receives in one round.", 1),

@@ -23,6 +23,7 @@ struct Job {
   double max_rejected = 0.05;
   std::int64_t memory_per_rank = 0;
   std::string scratch;
+  Seconds checkpoint_seconds = 10;
   std::int64_t read_bytes = 1 << 20;
   std::int64_t exchange_bytes = 16 << 20;
 

@@ -26,6 +26,14 @@ std::int64_t default_memory_per_rank(comm::World& world) {
   return std::ranges::min(world.all_gather(machine / world.neighbours() / 4 * 3));
 }
 
+void refuse_lone_tasks(const comm::World& world) {
+  const std::int64_t tasks = variable("SLURM_STEP_NUM_TASKS");
+  if (world.size() == 1 && tasks > 1 && variable("OMPI_COMM_WORLD_SIZE") == 0) {
+    throw InputError("srun started " + std::to_string(tasks) +
+                     " tasks that do not know of each other: launch with `srun --mpi=pmix`");
+  }
+}
+
 void insist_on_one_plan(comm::World& world, const Plan& plan) {
   // The last step's fingerprint takes in those of all others.
   const auto fingerprints = world.all_gather(plan.steps.back().fingerprint);

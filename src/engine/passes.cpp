@@ -21,8 +21,10 @@ class Scheduler {
     }
   }
 
-  std::vector<store::StageEntry> run_all() {
+  std::vector<store::StageEntry> run_all(
+      const std::function<void(std::vector<store::StageEntry>)>& checkpoint) {
     for (begin_ready(); const auto space = next_space(); begin_ready()) {
+      checkpoint(entries());
       std::vector<StageRun*> working;
       for (StageRun& stage : stages_) {
         if (stage.awaits().contains(*space)) working.push_back(&stage);
@@ -45,7 +47,7 @@ class Scheduler {
   std::vector<store::StageEntry> entries() const {
     std::vector<store::StageEntry> kept;
     for (const Step& step : plan_.steps) {
-      if (step.writes) kept.push_back(by_step_[step.number]->entry());
+      if (step.writes && by_step_[step.number]->stored()) kept.push_back(by_step_[step.number]->entry());
       if (step.reused != nullptr) kept.push_back(*step.reused);
     }
     return kept;
@@ -160,6 +162,9 @@ class Scheduler {
 
 }  // namespace
 
-std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan) { return Scheduler(run, plan).run_all(); }
+std::vector<store::StageEntry> run_steps(
+    RunState& run, Plan& plan, const std::function<void(std::vector<store::StageEntry>)>& checkpoint) {
+  return Scheduler(run, plan).run_all(checkpoint);
+}
 
 }  // namespace fareflow::engine

@@ -109,8 +109,8 @@ void Plan::reuse(const Job& job, const store::Manifest& earlier) {
     if (!each.lacks.empty()) continue;
     // The accounts sum up what all other stages ignored and repaired.
     each.fingerprint = fingerprints.of(each, steps, each.name() == kAccounting ? all_kept : 0);
-    const store::StageEntry* entry = earlier.find(each.name());
-    if (entry != nullptr && entry->fingerprint == each.fingerprint) each.reused = entry;
+    const auto entry = std::ranges::find(earlier.stages, each.fingerprint, &store::StageEntry::fingerprint);
+    if (entry != earlier.stages.end()) each.reused = &*entry;
     each.writes = each.writes && each.reused == nullptr;
     if (each.writes || each.reused != nullptr) all_kept += each.fingerprint;
   }

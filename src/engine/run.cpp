@@ -34,6 +34,8 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   const double started = now();
   Timings timings;
   Progress progress(world.is_root());
+  comm::World::stop_on_signals();
+  refuse_lone_tasks(world);
   Plan plan(std::move(stages));
   Job job = plan.load(options.job, options.overrides);
   plan.select(options.only);
@@ -52,7 +54,13 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   RunState run{world, job, progress, timings};
   const bool has_work = std::ranges::any_of(plan.steps, &Step::writes);
   if (has_work) ingest(run);
-  store::Manifest manifest{job.yaml, run_steps(run, plan)};
+  double last_checkpoint = started;
+  const auto checkpoint = [&](std::vector<store::StageEntry> finished) {
+    if (!folder || now() - last_checkpoint < static_cast<double>(job.checkpoint_seconds)) return;
+    folder->checkpoint({job.yaml, std::move(finished)});
+    last_checkpoint = now();
+  };
+  store::Manifest manifest{job.yaml, run_steps(run, plan, checkpoint)};
 
   const std::string csv = timings.gather_csv(world);
   if (folder) {

@@ -40,7 +40,8 @@ void ingest(RunState& run);
 Calendar build_calendar(const Job& job, const Inputs& inputs);
 
 /// Runs the plan's steps in as few passes over the buckets as their needs allow, and returns the entries of
-/// all stages that the new manifest is to hold.
-std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan);
+/// all stages that the new manifest is to hold. Between passes, `checkpoint` gets those that are finished.
+std::vector<store::StageEntry> run_steps(
+    RunState& run, Plan& plan, const std::function<void(std::vector<store::StageEntry>)>& checkpoint);
 
 }  // namespace fareflow::engine

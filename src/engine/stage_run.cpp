@@ -161,6 +161,7 @@ void StageRun::store() {
   }
   if (file_) file_->close(context_.model_, entry_);
   file_.reset();
+  stored_ = true;
   context_.tables_ =
       std::vector<store::Table>(step_.declaration.tables.begin(), step_.declaration.tables.end());
 

@@ -21,6 +21,7 @@ class StageRun {
   const store::StageEntry& entry() const { return entry_; }
 
   bool begun() const { return begun_; }
+  bool stored() const { return stored_; }
   /// Whether later stages can begin.
   bool available() const;
   /// The spaces whose buckets it has yet to see.
@@ -50,6 +51,7 @@ class StageRun {
   std::size_t computing_;
   std::size_t writing_;
   bool begun_ = false;
+  bool stored_ = false;
   bool working_ = false;
   bool counting_ = false;
   std::set<std::string> awaits_;

@@ -16,6 +16,7 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr const char* kLockName = ".fareflow-lock";
+constexpr const char* kCheckpointName = ".fareflow-checkpoint";
 
 bool matches(const std::string& name, std::initializer_list<const char*> patterns) {
   return std::ranges::any_of(patterns,
@@ -45,14 +46,14 @@ std::string stage_file_name(const std::string& stage, std::uint64_t fingerprint)
 }
 
 Folder::Folder(std::string path) : path_(std::move(path)) {
-  const std::string manifest = path_ + "/" + kManifestName;
-  const auto read_manifest = [&] {
-    if (fs::exists(manifest)) committed_ = manifest_from_json(read_file(manifest), manifest);
+  const auto read = [&](const char* name) {
+    const std::string file = path_ + "/" + name;
+    return fs::exists(file) ? manifest_from_json(read_file(file), file) : Manifest{};
   };
   try {
     fs::create_directories(path_);
     refuse_foreign_files(path_);
-    read_manifest();  // a stranger's is refused before the lock marks the folder as ours
+    read(kManifestName);  // a stranger's is refused before the lock marks the folder as ours
     lock_.emplace(path_ + "/" + kLockName, O_RDWR | O_CREAT);
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("cannot use {} as the output folder: {}", path_, error.code().message()));
@@ -61,22 +62,27 @@ Folder::Folder(std::string path) : path_(std::move(path)) {
     throw InputError(fmt::format(
         "the output folder {} is in use by another run: wait for it, or set another `output`", path_));
   }
-  read_manifest();
+  committed_ = read(kManifestName);
+  unfinished_ = read(kCheckpointName);
+  remove_unnamed_files();
 }
 
-Folder::~Folder() {
+void Folder::remove_unnamed_files() const {
   std::error_code ignored;
   for (fs::directory_iterator entry(path_, ignored); entry != fs::directory_iterator();
        entry.increment(ignored)) {
     const std::string name = entry->path().filename();
-    if (is_stage_file(name) && std::ranges::count(committed_.stages, name, &StageEntry::file) == 0) {
+    const auto names_it = [&](const Manifest& manifest) {
+      return std::ranges::count(manifest.stages, name, &StageEntry::file) > 0;
+    };
+    if (is_stage_file(name) && !names_it(committed_) && !names_it(unfinished_))
       fs::remove(entry->path(), ignored);
-    }
   }
 }
 
 Manifest Folder::intact() const {
   Manifest manifest = committed_;
+  manifest.stages.insert(manifest.stages.end(), unfinished_.stages.begin(), unfinished_.stages.end());
   std::erase_if(manifest.stages, [&](const StageEntry& stage) {
     std::error_code missing;
     return !stage.file.empty() &&
@@ -85,15 +91,23 @@ Manifest Folder::intact() const {
   return manifest;
 }
 
+void Folder::checkpoint(Manifest finished) { write(kCheckpointName, std::move(finished), unfinished_); }
+
 void Folder::commit(Manifest manifest) {
+  write(kManifestName, std::move(manifest), committed_);
+  fs::remove(path_ + "/" + kCheckpointName);
+  unfinished_ = {};
+}
+
+void Folder::write(const char* name, Manifest manifest, Manifest& held) const {
   for (StageEntry& stage : manifest.stages) {
     if (!stage.file.empty())
       stage.file_bytes = static_cast<std::int64_t>(fs::file_size(path_ + "/" + stage.file));
   }
-  // If the commit fails there is no telling which manifest stands, so the files of both must stay.
-  committed_.stages.insert(committed_.stages.end(), manifest.stages.begin(), manifest.stages.end());
-  replace_file(path_ + "/" + kManifestName, to_json(manifest));
-  committed_ = std::move(manifest);
+  // If the writing fails there is no telling which manifest stands, so the files of both must stay.
+  held.stages.insert(held.stages.end(), manifest.stages.begin(), manifest.stages.end());
+  replace_file(path_ + "/" + name, to_json(manifest));
+  held = std::move(manifest);
 }
 
 }  // namespace fareflow::store

@@ -20,18 +20,25 @@ class Folder {
   explicit Folder(std::string path);
   Folder(const Folder&) = delete;
   Folder& operator=(const Folder&) = delete;
-  /// Removes the files that the manifest does not name: a failed run's, or those that a commit replaced.
-  ~Folder();
+  ~Folder() { remove_unnamed_files(); }
 
-  /// The committed stages whose files are still there, whole.
+  /// The stages whose files are still there, whole: those committed, and those that a stopped run had
+  /// finished.
   Manifest intact() const;
-  /// The stages' files must be closed and synced.
+  /// Notes finished stages for the next run, in case this one never commits. Readers do not see them.
+  void checkpoint(Manifest finished);
+  /// The stages' files must be closed and synced, here as for a checkpoint.
   void commit(Manifest manifest);
 
  private:
+  /// A failed run's, or those that a commit replaced.
+  void remove_unnamed_files() const;
+  void write(const char* name, Manifest manifest, Manifest& held) const;
+
   std::string path_;
   std::optional<File> lock_;
   Manifest committed_;
+  Manifest unfinished_;
 };
 
 }  // namespace fareflow::store

@@ -1,5 +1,7 @@
 #include "store/hdf5.hpp"
 
+#include <utility>
+
 #include <hdf5.h>
 #include <mpi.h>
 
@@ -75,6 +77,23 @@ void transfer(Handle dataset, std::int64_t first, std::int64_t count, Transfer m
 Element element_of(const ColumnSchema& column) {
   const bool number = column.type == Type::real || column.type == Type::fraction;
   return {number ? Element::number : Element::integer, column.bytes};
+}
+
+void on_parallel_error(std::function<void(const std::string&)> abort) {
+  static std::function<void(const std::string&)> current;
+  if (!std::exchange(current, std::move(abort))) {
+    struct Handler {
+      static void call(MPI_File* /*file*/, int* code, ...) {
+        std::string cause(MPI_MAX_ERROR_STRING, '\0');
+        int size = 0;
+        MPI_Error_string(*code, cause.data(), &size);
+        current(cause.substr(0, size));
+      }
+    };
+    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
+    MPI_File_create_errhandler(Handler::call, &handler);
+    MPI_File_set_errhandler(MPI_FILE_NULL, handler);
+  }
 }
 
 Handle create_file(const std::string& path, bool parallel) {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -28,6 +28,10 @@ inline constexpr Element kInt64{Element::integer, 8};
 inline constexpr Element kByte{Element::byte, 1};
 
 Element element_of(const ColumnSchema& column);
+
+/// When one rank's write fails within a collective call, HDF5 may never return. So `abort`, which must not
+/// return either, is called from within MPI with the cause. It holds until the next call.
+void on_parallel_error(std::function<void(const std::string&)> abort);
 
 Handle create_file(const std::string& path, bool parallel);
 Handle open_file(const std::string& path);

@@ -15,11 +15,16 @@ namespace fareflow::store {
 
 template <class Work>
 void StageFile::or_abort(Work work) {
+  const auto abort = [&world = world_, path = path_](const std::string& cause) {
+    unlink(path.c_str());
+    world.abort(
+        fmt::format("cannot write {} (is the disk full?): {}. Earlier results are untouched.", path, cause));
+  };
+  if (parallel_) hdf5::on_parallel_error(abort);
   try {
     if (writes_) work();
   } catch (const std::exception& error) {
-    world_.abort(fmt::format("cannot write {} (is the disk full?): {}. Earlier results are untouched.", path_,
-                             error.what()));
+    abort(error.what());
   }
 }
 
