@@ -23,3 +23,10 @@ foreach(suite pipeline faults)
                        TIMEOUT 1800
                        ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 endforeach()
+
+# The fault tests find it beside the program.
+add_library(failing_disk MODULE faults/failing_disk.cpp)
+target_compile_options(failing_disk PRIVATE -fno-sanitize=all)
+target_link_options(failing_disk PRIVATE -fno-sanitize=all)
+target_link_libraries(failing_disk PRIVATE ${CMAKE_DL_LIBS})
+set_target_properties(failing_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

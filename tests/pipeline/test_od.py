@@ -1,0 +1,48 @@
+"""The tallies, against Python's Counter."""
+
+import random
+from collections import Counter
+from datetime import date, timedelta
+
+import pytest
+
+
+# Few stations are summed in an array, and many by sorting.
+@pytest.mark.parametrize(("stations", "days"), [(5, 3), (1500, 300)])
+def test_counts_with_equal_keys_add_up_in_order(desk, stations, days):
+    draw = random.Random(stations)
+    names = [f"S{n:04}" for n in range(stations)]
+    keys = [
+        (str(date(2019, 1, 1) + timedelta(draw.randrange(days))), *draw.choices(names, k=2))
+        for _ in range(3000)
+    ]
+    rows = [(*draw.choice(keys), draw.choice([0, 1, 1, 300, 5_000_000_000])) for _ in range(6000)]
+    desk.write(
+        "od.csv", "date,origin,destination,trips\n" + "".join(",".join(map(str, row)) + "\n" for row in rows)
+    )
+    desk.write("job.yaml", "inputs: {od_counts: od.csv}\nread_bytes: 20000")
+    desk.run(only="od", ranks=3)
+
+    expected = Counter()
+    for *key, trips in rows:
+        expected[tuple(key)] += trips
+    found = [((row["date"], row["origin"], row["destination"]), int(row["trips"])) for row in desk.rows("od")]
+    assert found == sorted((+expected).items())
+
+
+def test_a_trip_after_midnight_belongs_to_the_day_before(desk):
+    desk.write(
+        "taps.csv",
+        """
+        card,time,action,station
+        a,2019-03-05 02:50:00,entry,A
+        a,2019-03-05 03:20:00,exit,B
+        b,2019-03-05 03:00:00,entry,A
+        b,2019-03-05 03:30:00,exit,B
+        """,
+    )
+    desk.write("job.yaml", "inputs: {taps: taps.csv}")
+    desk.run(only="od")
+    assert desk.csv("od").splitlines()[1:] == ["metro,2019-03-04,A,B,1,1,0", "metro,2019-03-05,A,B,1,1,0"]
+    desk.run("service_day_start=00:00", only="od")
+    assert desk.lines("od", "date", "trips") == ["2019-03-05,2"]

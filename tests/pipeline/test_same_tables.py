@@ -1,0 +1,29 @@
+"""The same tables on any number of ranks, in tiny rounds, and when everything spills."""
+
+import random
+
+import pytest
+
+TINY = ("exchange_bytes=300", "read_bytes=7000", "memory_per_rank=1MiB")
+PEOPLE = {"rail": 400, "metro": 120}
+LISTED = {"rail": ("ring_legs", "city_od"), "metro": ("trips", "od")}
+
+
+@pytest.mark.parametrize("kind", ["rail", "metro"])
+def test_ranks_rounds_memory_and_row_order_change_nothing(desk, kind):
+    desk.fareflow("generate", kind, ".", "--people", PEOPLE[kind])
+    desk.run("output=alone")
+    expected = desk.tables("alone")
+    assert all(expected[table][0] > 1000 for table in LISTED[kind])
+
+    for ranks, settings in [(2, ()), (3, TINY), (5, ())]:
+        if ranks == 5:
+            path = desk.folder / ("tickets.csv" if kind == "rail" else "taps.csv")
+            header, *rows = path.read_bytes().splitlines(keepends=True)
+            random.Random(1).shuffle(rows)
+            path.write_bytes(header + b"".join(rows))
+        desk.run(f"output=on{ranks}", *settings, ranks=ranks)
+        assert desk.tables(f"on{ranks}") == expected
+        # A digest ignores the rows' order.
+        for table in LISTED[kind]:
+            assert desk.csv(table, f"on{ranks}") == desk.csv(table, "alone")
