@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <fstream>
 
 #include <unistd.h>
 
@@ -19,6 +20,9 @@ std::int64_t variable(const char* name) {
 
 std::int64_t default_memory_per_rank(comm::World& world) {
   std::int64_t machine = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  // A container's limit; the file holds "max" if there is none.
+  if (std::int64_t limit = 0; std::ifstream("/sys/fs/cgroup/memory.max") >> limit)
+    machine = std::min(machine, limit);
   for (const std::int64_t mib :
        {variable("SLURM_MEM_PER_NODE"), variable("SLURM_MEM_PER_CPU") * variable("SLURM_CPUS_ON_NODE")}) {
     if (mib > 0) machine = std::min(machine, mib << 20);

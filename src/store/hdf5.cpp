@@ -1,6 +1,7 @@
 #include "store/hdf5.hpp"
 
-#include <utility>
+#include <cerrno>
+#include <cstring>
 
 #include <hdf5.h>
 #include <mpi.h>
@@ -9,6 +10,8 @@ namespace fareflow::store::hdf5 {
 namespace {
 
 static_assert(std::is_same_v<Handle, hid_t>);
+
+std::function<void(const std::string&)> abort_on_error;
 
 /// Throws with the innermost cause, which is the one that names the system's error.
 template <class Result>
@@ -79,21 +82,20 @@ Element element_of(const ColumnSchema& column) {
   return {number ? Element::number : Element::integer, column.bytes};
 }
 
-void on_parallel_error(std::function<void(const std::string&)> abort) {
-  static std::function<void(const std::string&)> current;
-  if (!std::exchange(current, std::move(abort))) {
-    struct Handler {
-      static void call(MPI_File* /*file*/, int* code, ...) {
-        std::string cause(MPI_MAX_ERROR_STRING, '\0');
-        int size = 0;
-        MPI_Error_string(*code, cause.data(), &size);
-        current(cause.substr(0, size));
-      }
-    };
-    MPI_Errhandler handler = MPI_ERRHANDLER_NULL;
-    MPI_File_create_errhandler(Handler::call, &handler);
-    MPI_File_set_errhandler(MPI_FILE_NULL, handler);
-  }
+void on_parallel_error(std::function<void(const std::string&)> abort) { abort_on_error = std::move(abort); }
+
+// MPI's profiling interface lets a program stand in for the call by which HDF5 writes. An error handler would
+// not do: OpenMPI reports a full disk as a success that wrote nothing.
+extern "C" int MPI_File_write_at(MPI_File file, MPI_Offset offset, const void* elements, int count,
+                                 MPI_Datatype type, MPI_Status* status) {
+  MPI_Status outcome{};
+  int written = 0;
+  const int code = PMPI_File_write_at(file, offset, elements, count, type, &outcome);
+  const int cause = errno;
+  if (code == MPI_SUCCESS) MPI_Get_count(&outcome, type, &written);
+  if (code != MPI_SUCCESS || written != count) abort_on_error(std::strerror(cause));
+  if (status != MPI_STATUS_IGNORE) *status = outcome;
+  return code;
 }
 
 Handle create_file(const std::string& path, bool parallel) {
