@@ -42,8 +42,11 @@ struct Declaration {
   std::string name;
   std::string about;
   std::vector<std::string> visits;  ///< sets of buckets; exactly one for a per-bucket stage
-  std::vector<Need> needs;          ///< without these it is skipped
-  std::vector<Need> uses;           ///< if they are there
+  /// It runs in an update, whose buckets hold only the new days. Other stages that visit buckets are skipped
+  /// then.
+  bool updates = false;
+  std::vector<Need> needs;  ///< without these it is skipped
+  std::vector<Need> uses;   ///< if they are there
   std::vector<Setting> settings;
   std::vector<store::TableSchema> tables;
 };

@@ -58,6 +58,9 @@ Fingerprints::Fingerprints(const Job& job)
       common_(hash_bytes(fmt::format("{}", std::tuple(job.calendars, job.period.first, job.period.last,
                                                       job.service_day_start, job.seed)),
                          hash_bytes(read_file("/proc/self/exe")))) {
+  if (job.update)
+    common_ = hash_bytes(fmt::format("{}", job.replace_days),
+                         combine(common_, hash_path("previous", job.previous)));
   for (const auto& [name, layouts] : job.inputs) {
     inputs_[name] = hash_layouts(layouts);
     if (name == "calendar" || name == "aliases") common_ = combine(common_, inputs_[name]);

@@ -8,6 +8,7 @@
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
 #include "input/reader.hpp"
+#include "store/results.hpp"
 
 namespace fareflow::engine {
 namespace {
@@ -51,6 +52,7 @@ class Ingestion {
       if (run_.job.inputs.contains(schema.name)) read(schema);
       if (schema.name == "aliases") dictionary_.set_aliases(unpack_small(schema));
     }
+    if (run_.job.update) share_earlier_stations();
     std::tie(inputs_.names, inputs_.codes) = dictionary_.finish();
     make_cities_of_lone_stations();
     for (const input::InputSchema& schema : input::input_schemas()) {
@@ -159,6 +161,13 @@ class Ingestion {
     BucketRows sorted(schema);
     People().gather({&unsorted, 1}, {&sorted, 1});
     return std::move(static_cast<input::Rows&>(sorted));
+  }
+
+  /// The days that an update keeps may name stations that its own inputs lack.
+  void share_earlier_stations() {
+    input::Dictionary::ByDomain names;
+    names[index(Domain::station)] = store::Results(run_.job.previous).names(Domain::station);
+    dictionary_.share(names);
   }
 
   /// So that a station which `rail_stations` lacks loses no ride.

@@ -64,6 +64,8 @@ std::vector<Setting> job_settings(Job& job) {
                    "The first day to report. Records outside the period only close rings and trips."),
       date_setting("period.to", job.period.last, "The last day to report."),
       path_setting("previous", job.previous, "The results folder of the run before this one."),
+      setting("update", job.update, "Adds the inputs, which hold new days alone, to the days of `previous`."),
+      dates_setting("replace_days", job.replace_days, "Days of `previous` that an update leaves out."),
       clock_setting("service_day_start", job.service_day_start, "Earlier taps belong to the day before."),
       setting(
           "timezone", job.timezone,
@@ -97,6 +99,13 @@ Job load_job(const std::string& path, const std::vector<std::string>& overrides,
   if (job.scratch.empty()) job.scratch = job.output;
   job.read_bytes = std::min<std::int64_t>(job.read_bytes, 64 << 20);
   if (job.period.size() == 0) throw InputError(path + ": period.from lies after period.to");
+  std::error_code absent;
+  if (job.update ? job.previous.empty() || std::filesystem::equivalent(job.previous, job.output, absent)
+                 : !job.replace_days.empty()) {
+    throw InputError(path +
+                     ": to add or replace days, set `update: true`, the earlier results as `previous`, and "
+                     "another folder as `output`");
+  }
   const input::Timezone known_zone(job.timezone);
   for (const JobFile::Entry& entry : file.entries(file.root(), {})) {
     if (entry.key == "inputs") read_inputs(file, entry, job);

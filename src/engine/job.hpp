@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -17,6 +18,8 @@ struct Job {
   std::vector<std::string> calendars;
   DayRange period{new_year(kFirstYear), new_year(kLastYear + 1) - 1};
   std::string previous;
+  bool update = false;
+  std::vector<Day> replace_days;
   Seconds service_day_start = 3 * kHour;
   std::string timezone;
   std::uint64_t seed = 1;
@@ -30,6 +33,11 @@ struct Job {
   std::map<std::string, std::vector<input::Layout>> inputs;  ///< with calendar files as the input `calendar`
   std::set<std::string> keys;                                ///< of the settings that the job gives
   std::string yaml;                                          ///< with the overrides
+
+  /// Whether an update takes the day over from `previous`.
+  bool keeps_earlier(Day day) const {
+    return period.contains(day) && std::ranges::count(replace_days, day) == 0;
+  }
 };
 
 std::vector<Setting> job_settings(Job& job);

@@ -90,6 +90,9 @@ void Plan::resolve(Step& resolved, const Job& job) {
       resolved.lacks += (resolved.lacks.empty() ? "" : "; and ") + lack;
   }
   for (const Need& need : resolved.declaration.uses) meet(need);
+  const bool needs_all_days = !resolved.declaration.visits.empty() && !resolved.declaration.updates &&
+                              !is_bookkeeping(resolved.name());
+  if (job.update && needs_all_days && resolved.lacks.empty()) resolved.lacks = "the earlier days' records";
 }
 
 void Plan::select(const std::vector<std::string>& only) {

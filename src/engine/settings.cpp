@@ -121,6 +121,19 @@ Setting date_setting(std::string key, Day& field, std::string about) {
           [&field] { return format_date(field); }};
 }
 
+Setting dates_setting(std::string key, std::vector<Day>& field, std::string about) {
+  const auto assign = [&field](const std::string& text) {
+    return date_setting("", field.emplace_back(), "").assign(text);
+  };
+  const auto show = [&field] {
+    std::vector<std::string> dates(field.size());
+    std::ranges::transform(field, dates.begin(), format_date);
+    return setting("", dates, "").show();
+  };
+  return {std::move(key), std::move(about),           "a date, YYYY-MM-DD, or a list", assign,
+          show,           [&field] { field.clear(); }};
+}
+
 Setting bytes_setting(std::string key, std::int64_t& field, std::string about, std::int64_t least) {
   const auto assign = [&field, least](const std::string& text) {
     const std::string size = fold(text);

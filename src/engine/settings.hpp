@@ -62,6 +62,7 @@ Setting duration(std::string key, Seconds& field, Seconds unit, std::string abou
 Setting clock_setting(std::string key, Seconds& field, std::string about);
 /// `YYYY-MM-DD`.
 Setting date_setting(std::string key, Day& field, std::string about);
+Setting dates_setting(std::string key, std::vector<Day>& field, std::string about);
 /// A size with its unit, such as `512MiB`. A plain number is bytes.
 Setting bytes_setting(std::string key, std::int64_t& field, std::string about, std::int64_t least);
 /// A file, or the folder of an earlier run's results. Empty unless set.

@@ -55,6 +55,8 @@ class TallyStage : public BucketStage {
   /// Called after begin().
   virtual TallyShape tally_shape(Context& context) = 0;
   virtual void count(Bucket& bucket, Tally& tally) = 0;
+  /// In an update: counts what the earlier results hold in their buckets from `first` up to `end`.
+  virtual void count_earlier(Context& /*context*/, int /*first*/, int /*end*/, Tally& /*tally*/) {}
 
   Shape shape() const final { return Shape::tally; }
 };

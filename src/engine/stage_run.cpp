@@ -5,6 +5,7 @@
 
 #include "comm/reduce.hpp"
 #include "store/folder.hpp"
+#include "store/results.hpp"
 
 namespace fareflow::engine {
 namespace {
@@ -75,13 +76,32 @@ void StageRun::begin() {
     Space cells{.piles = {{.pile = run_.piles.add_pile()}}};
     for (const std::string& space : awaits_)
       cells.text_bytes += run_.inputs.spaces.at(space).text_bytes / 2 + 1;
-    cells.text_bytes += tally_->table_bytes();
+    cells.text_bytes += tally_->table_bytes() + earlier_bytes();
     cells.ownership = run_.ownership_for(cells.text_bytes);
     tally_exchange_.emplace(run_.world, cells.ownership, run_.job.exchange_bytes);
     run_.inputs.spaces[step_.name()] = cells;
+    if (run_.job.update) count_earlier(cells.ownership);
   }
   run_.timings.charge(computing_);
   if (awaits_.empty() && shape() != Shape::per_bucket) close_pass("");
+}
+
+std::int64_t StageRun::earlier_bytes() const {
+  if (!run_.job.update) return 0;
+  const store::Results earlier(run_.job.previous);
+  const store::StageEntry* entry = earlier.manifest().find(step_.name());
+  return entry == nullptr ? 0 : entry->file_bytes;
+}
+
+void StageRun::count_earlier(const comm::Ownership& ownership) {
+  counting_ = true;
+  const int rank = run_.world.rank();
+  for (int wave = 0; wave < ownership.waves(); ++wave) {
+    static_cast<TallyStage&>(*step_.stage)
+        .count_earlier(context_, ownership.first(wave, rank), ownership.end(wave, rank), *tally_);
+    run_.timings.charge(computing_);
+    close_wave(wave + 1 == ownership.waves());
+  }
 }
 
 void StageRun::open_pass(const std::string& space, bool working) {

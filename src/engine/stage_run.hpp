@@ -42,6 +42,9 @@ class StageRun {
   /// Where it works bucket by bucket; empty for other shapes.
   std::string own_space() const;
   void await_sources();
+  /// In an update: the size of the stage's earlier tables.
+  std::int64_t earlier_bytes() const;
+  void count_earlier(const comm::Ownership& ownership);
   void open_file(bool shared);
   void store();
 

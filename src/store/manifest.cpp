@@ -23,7 +23,18 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Type, {{Type::integer, "integer"},
                                     {Type::name, "name"},
                                     {Type::flags, "flags"},
                                     {Type::text, "text"}})
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ColumnSchema, name, type, bytes, about)
+
+void to_json(Json& json, const ColumnSchema& column) {
+  json = {{"name", column.name}, {"type", column.type}, {"bytes", column.bytes}, {"about", column.about}};
+  if (column.domain) json["domain"] = *column.domain;
+}
+
+void from_json(const Json& json, ColumnSchema& column) {
+  column = {
+      .name = json.at("name"), .type = json.at("type"), .about = json.at("about"), .bytes = json.at("bytes")};
+  if (json.contains("domain")) column.domain = json.at("domain").get<Domain>();
+}
+
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TableSchema, name, about, ids, secret, columns)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(RowCount, input, outcome, reason, rows)
 

@@ -44,6 +44,18 @@ std::unique_ptr<TableReader> Results::open(std::string_view table) const {
                                folder_, table, nearest(table, known)));
 }
 
+std::vector<std::string> Results::names(Domain domain) const {
+  for (const StageEntry& stage : manifest_.stages) {
+    for (const TableEntry& entry : stage.tables) {
+      const auto& columns = entry.schema.columns;
+      const auto found = std::ranges::find(columns, domain, &ColumnSchema::domain);
+      if (found != columns.end())
+        return open(entry.schema.name)->schema().columns[found - columns.begin()].names;
+    }
+  }
+  return {};
+}
+
 std::optional<std::string> Results::model(const std::string& stage) const {
   const StageEntry* entry = manifest_.find(stage);
   if (entry == nullptr || !entry->model_hash) return std::nullopt;

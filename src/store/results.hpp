@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/buckets.hpp"
 #include "core/columns.hpp"
 #include "store/manifest.hpp"
 
@@ -40,7 +41,8 @@ class TableReader {
   std::size_t column(std::string_view name) const;
   /// The rows of the buckets from `first` up to `end`. They are valid until the next read.
   const Batch& read_buckets(int first, int end);
-  void for_each_batch(const std::function<void(const Batch&)>& visit);
+  void for_each_batch(const std::function<void(const Batch&)>& visit, int first_bucket = 0,
+                      int end_bucket = kBuckets);
 
  private:
   struct State;
@@ -56,6 +58,8 @@ class Results {
   bool has(std::string_view table) const;
   /// Throws an InputError that names the nearest table if there is none of this name.
   std::unique_ptr<TableReader> open(std::string_view table) const;
+  /// All that the run knew; empty if no table holds names of that kind.
+  std::vector<std::string> names(Domain domain) const;
   /// What the stage saved, as bytes for from_bytes().
   std::optional<std::string> model(const std::string& stage) const;
 

@@ -163,13 +163,14 @@ const Batch& TableReader::read_buckets(int first, int end) {
   return state_->batch;
 }
 
-void TableReader::for_each_batch(const std::function<void(const Batch&)>& visit) {
+void TableReader::for_each_batch(const std::function<void(const Batch&)>& visit, int first_bucket,
+                                 int end_bucket) {
   const auto large = [](const State* table, int first, int end) {
     return table != nullptr && table->first_rows[end] - table->first_rows[first] >= kBatchRows;
   };
   const State* ids = state_->ids ? state_->ids->state_.get() : nullptr;
-  for (int first = 0, end = 1; first < kBuckets; ++end) {
-    if (end < kBuckets && !large(state_.get(), first, end) && !large(ids, first, end)) continue;
+  for (int first = first_bucket, end = first + 1; first < end_bucket; ++end) {
+    if (end < end_bucket && !large(state_.get(), first, end) && !large(ids, first, end)) continue;
     const Batch& batch = read_buckets(std::exchange(first, end), end);
     if (!batch.values.empty()) visit(batch);
   }
