@@ -45,22 +45,38 @@ std::vector<Itemset> extend(const std::vector<Itemset>& sets, std::size_t limit)
   return larger;
 }
 
-}  // namespace
-
-/// The least count that no more than `items` items reach.
-std::int64_t Apriori::count_of_top(std::size_t items) const {
-  if (counts_.items.size() <= items) return 1;
-  std::vector<std::int64_t> counts(counts_.items.size());
-  std::ranges::transform(counts_.items, counts.begin(), &SparseCounts::value_type::second);
-  std::ranges::nth_element(counts, counts.begin() + items, std::greater());
-  return counts[items] + 1;
+/// The least count that no more than `most` of `counted` reach.
+std::int64_t count_of_top(const SparseCounts& counted, std::size_t most) {
+  if (counted.size() <= most) return 1;
+  std::vector<std::int64_t> counts(counted.size());
+  std::ranges::transform(counted, counts.begin(), &SparseCounts::value_type::second);
+  std::ranges::nth_element(counts, counts.begin() + most, std::greater());
+  return counts[most] + 1;
 }
 
-std::int64_t Apriori::threshold(const AprioriSettings& settings) const {
+/// `least` less the margin. Where counts are flat that would take in nearly everything, so it at most doubles
+/// them.
+std::int64_t with_margin(std::int64_t least, const SparseCounts& counted, const AprioriSettings& settings) {
+  constexpr std::size_t kFew = 100;
+  const std::size_t frequent =
+      std::ranges::count_if(counted, [&](const auto& entry) { return entry.second >= least; });
+  const auto lower = static_cast<std::int64_t>(least * (1 - settings.margin));
+  return std::min(least, std::max(lower, count_of_top(counted, 2 * frequent + kFew)));
+}
+
+}  // namespace
+
+std::int64_t Apriori::threshold_for_items(const AprioriSettings& settings) const {
   const double baskets = std::max(settings.min_support * counts_.baskets, settings.min_baskets);
   // 0.07 of 100 baskets is 7, though the product comes out a little larger.
   const auto least = static_cast<std::int64_t>(std::ceil(baskets * kFullDegree * (1 - 1e-12)));
-  return std::max(least, settings.max_items > 0 ? count_of_top(settings.max_items) : 1);
+  return std::max(least, settings.max_frequent > 0 ? count_of_top(counts_.items, settings.max_frequent) : 1);
+}
+
+std::int64_t Apriori::threshold(const AprioriSettings& settings) const {
+  const bool limits_pairs = settings.max_frequent > 0 && allows(settings, 2);
+  return std::max(threshold_for_items(settings),
+                  limits_pairs ? count_of_top(counts_.pairs, settings.max_frequent) : 1);
 }
 
 Itemset Apriori::items_from(std::int64_t least) const {
@@ -116,14 +132,10 @@ std::vector<Itemset> Apriori::uncounted_sets(std::int64_t least, const AprioriSe
 Candidates Apriori::next(const AprioriSettings& settings) const {
   if (!kept_.items) return {.items = true};
   if (!allows(settings, 2)) return {};
-  const std::int64_t least = threshold(settings);
-  const Itemset items = items_from(least);
-  // Where counts are flat, a margin would take in nearly every item.
-  const std::int64_t nearly = std::clamp<std::int64_t>(
-      least * (1 - settings.margin), std::min(count_of_top(2 * items.size()), least), least);
-
+  const std::int64_t least_for_items = threshold_for_items(settings);
+  const Itemset items = items_from(least_for_items);
   if (items.size() > 1 && !std::ranges::includes(kept_.paired, items)) {
-    Itemset paired = items_from(nearly);
+    Itemset paired = items_from(with_margin(least_for_items, counts_.items, settings));
     const std::int64_t pairs =
         std::min<std::int64_t>(paired.size() * (paired.size() - 1) / 2, counts_.pairings);
     if (pairs * kBytesPerPair > settings.memory_bytes) {
@@ -132,6 +144,8 @@ Candidates Apriori::next(const AprioriSettings& settings) const {
     }
     return {.paired = std::move(paired)};
   }
+  const std::int64_t least = threshold(settings);
+  const std::int64_t nearly = with_margin(least, counts_.pairs, settings);
   std::vector<Itemset> sets = uncounted_sets(least, settings);
   return {.sets = sets.empty() || nearly == least ? std::move(sets) : uncounted_sets(nearly, settings)};
 }
@@ -158,6 +172,12 @@ void Apriori::record(const Candidates& candidates, ItemsetCounts counts) {
   }
   kept_.sets = std::move(sets);
   counts_.sets = std::move(set_counts);
+}
+
+void Apriori::recode(const std::function<Item(Item)>& new_code) {
+  for (auto& [item, count] : counts_.items) item = new_code(item);
+  std::ranges::transform(kept_.paired, kept_.paired.begin(), new_code);
+  for (Itemset& set : kept_.sets) std::ranges::transform(set, set.begin(), new_code);
 }
 
 std::vector<FrequentSet> Apriori::frequent(const AprioriSettings& settings) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "learn/itemset_counter.hpp"
@@ -11,8 +12,8 @@ struct AprioriSettings {
   /// A set is frequent in at least this share of the baskets, and in at least `min_baskets` of them.
   double min_support = 0;
   double min_baskets = 1;
-  /// Raises the support until no more items than this are frequent; 0 for no limit.
-  int max_items = 0;
+  /// Raises the support until no more items than this are frequent, and no more pairs; 0 for no limit.
+  int max_frequent = 0;
   /// Items in a set; 0 for no limit.
   int max_size = 0;
   /// Sets within this share of being frequent are extended too, so that new baskets seldom move the border.
@@ -42,7 +43,11 @@ class Apriori {
 
   const Candidates& kept() const { return kept_; }
   void adjust(const ItemsetCounts& counts, int sign) { counts_.add(counts, sign); }
+  /// `new_code` must keep the items' order.
+  void recode(const std::function<Item(Item)>& new_code);
 
+  /// Of every item that occurs, frequent or not.
+  const SparseCounts& item_counts() const { return counts_.items; }
   std::int64_t baskets() const { return counts_.baskets; }
   /// The least count of a frequent set.
   std::int64_t threshold(const AprioriSettings& settings) const;
@@ -55,7 +60,7 @@ class Apriori {
   }
 
  private:
-  std::int64_t count_of_top(std::size_t items) const;
+  std::int64_t threshold_for_items(const AprioriSettings& settings) const;
   Itemset items_from(std::int64_t least) const;
   std::vector<FrequentSet> pairs_from(std::int64_t least) const;
   std::vector<Itemset> uncounted_sets(std::int64_t least, const AprioriSettings& settings) const;

@@ -7,6 +7,7 @@
 
 namespace fareflow {
 
+/// Below 2^56.
 using Item = std::uint64_t;
 /// Rising.
 using Itemset = std::vector<Item>;
@@ -15,12 +16,13 @@ using Itemset = std::vector<Item>;
 using Degree = std::uint8_t;
 inline constexpr Degree kFullDegree = 100;
 
-/// Fuzzy sets of items. A basket holds an itemset to the least degree of its items.
+/// A batch of fuzzy sets, with fewer than 2^32 items in all. A basket holds an itemset to the least degree of
+/// its items.
 class Baskets {
  public:
   struct Entry {
-    Item item;
-    Degree degree;
+    Item item : 56;
+    Item degree : 8;
   };
 
   /// Adds to the open basket, in any order. An item added twice keeps its higher degree.
@@ -33,14 +35,17 @@ class Baskets {
   void clear();
 
   std::size_t size() const { return starts_.size() - 1; }
-  /// In order of item.
-  std::span<const Entry> operator[](std::size_t basket) const {
-    return {entries_.data() + starts_[basket], entries_.data() + starts_[basket + 1]};
+  std::size_t bytes() const { return entries_.size() * sizeof(Entry) + starts_.size() * sizeof(starts_[0]); }
+  /// The entries of the baskets from `first` up to `end`.
+  std::span<const Entry> entries(std::size_t first, std::size_t end) const {
+    return {entries_.data() + starts_[first], entries_.data() + starts_[end]};
   }
+  /// In order of item.
+  std::span<const Entry> operator[](std::size_t basket) const { return entries(basket, basket + 1); }
 
  private:
   std::vector<Entry> entries_;
-  std::vector<std::size_t> starts_{0};
+  std::vector<std::uint32_t> starts_{0};
 };
 
 }  // namespace fareflow

@@ -28,9 +28,9 @@ class Places {
   std::uint32_t of(Item item) const { return places_.at(item); }
   /// Leaves out the items that are not listed.
   void append(std::span<const Baskets::Entry> basket, std::vector<Placed>& placed) const {
-    for (const auto& [item, degree] : basket) {
-      if (const auto found = places_.find(item); found != places_.end())
-        placed.push_back({found->second, degree});
+    for (const Baskets::Entry entry : basket) {
+      const auto found = places_.find(Item{entry.item});
+      if (found != places_.end()) placed.push_back({found->second, static_cast<Degree>(entry.degree)});
     }
   }
 
@@ -261,7 +261,7 @@ void ItemsetCounter::add(const Baskets& baskets) {
     const std::span<const Baskets::Entry> basket = baskets[i];
     state.pairings += basket.size() * (basket.size() - 1) / 2;
     if (state.count_items) {
-      for (const auto& [item, degree] : basket) state.items[item] += degree;
+      for (const Baskets::Entry entry : basket) state.items[Item{entry.item}] += entry.degree;
     }
     if (state.count_pairs && basket.size() > 1) state.pairs.add(basket);
     state.sets.add(basket);

@@ -16,6 +16,11 @@ struct Merge {
   std::size_t right;
   double height;
   std::size_t size;  ///< samples under the new node
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & left & right & height & size;
+  }
 };
 
 struct Dendrogram {

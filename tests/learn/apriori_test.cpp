@@ -80,7 +80,7 @@ TEST(Apriori, ABasketHoldsASetToItsLeastDegree) {
   baskets.close();
   EXPECT_EQ(frequent_itemsets(baskets, {.min_support = 0.5}),
             (std::vector<FrequentSet>{{{1}, 230}, {{2}, 150}, {{1, 2}, 150}}));
-  EXPECT_EQ(frequent_itemsets(baskets, {.max_items = 1}), (std::vector<FrequentSet>{{{1}, 230}}));
+  EXPECT_EQ(frequent_itemsets(baskets, {.max_frequent = 1}), (std::vector<FrequentSet>{{{1}, 230}}));
   EXPECT_EQ(frequent_itemsets(baskets, {.max_size = 1}).size(), 3);
   EXPECT_TRUE(frequent_itemsets(Baskets(), {}).empty());
 }
