@@ -29,7 +29,19 @@ engine::Stages all_stages() {
   STAGE(metro_network);
 
   // Days and times.
+  STAGE(periods);
+  STAGE(line_legs);
+  STAGE(day_samples);
   STAGE(day_types);
+  STAGE(timetable_periods);
+  STAGE(station_flows);
+  STAGE(time_rules);
+  STAGE(od_by_period);
+  STAGE(baskets);
+  STAGE(card_habits);
+  STAGE(itemsets);
+  STAGE(frequent_pairs);
+  STAGE(express_stops);
 
   // Kinds of station, which way riders go, and how full the trains are.
   STAGE(station_types);

@@ -13,6 +13,7 @@ class Devices : public FitStage<metro::Sighting> {
     return {.name = "devices",
             .about = "Finds the station of each gate, from its own taps or from the prefix of its id.",
             .visits = {kCards},
+            .updates = true,
             .needs = {from_input("taps")},
             .settings = {setting("trips.device_sample_taps", sample_taps_,
                                  "Taps from which the stations of devices are learnt; 0 to ignore devices."),

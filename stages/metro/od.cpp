@@ -1,4 +1,5 @@
 #include "engine/stage.hpp"
+#include "stages/metro/earlier.hpp"
 #include "stages/metro/products.hpp"
 
 namespace fareflow::stages {
@@ -13,6 +14,7 @@ class Od : public TallyStage {
     return {.name = "od",
             .about = "Counts the trips between stations by service day.",
             .visits = {kCards, kCounts},
+            .updates = true,
             .needs = {from_stage("trips") | from_input("od_counts")},
             .tables = {
                 {"od",
@@ -23,7 +25,7 @@ class Od : public TallyStage {
   }
 
   TallyShape tally_shape(Context& context) override {
-    days_ = context.reported({"taps", "trips", "od_counts"});
+    days_ = tally_days(context, "od", "");
     const auto stations = std::ssize(context.names().all<Station>());
     return {{days_.size(), 2, stations, stations}, 2};
   }
@@ -48,6 +50,17 @@ class Od : public TallyStage {
       if (days_.contains(day) && trips[row] > 0)
         tally.add({day - days_.first, Mode::metro, origin[row], destination[row]}, trips[row], kObserved);
     }
+  }
+
+  void count_earlier(Context& context, int first, int end, Tally& tally) override {
+    const auto add = [&](Day day, const Value* row) {
+      for (const int measure : {kObserved, kInferred}) {
+        if (row[3 + measure] > 0)
+          tally.add({day - days_.first, row[0], row[1], row[2]}, row[3 + measure], measure);
+      }
+    };
+    for_each_earlier_row(context, "od", first, end, {"mode", "origin", "destination", "observed", "inferred"},
+                         add);
   }
 
   void visit(Bucket& bucket) override {

@@ -72,6 +72,7 @@ class Pairing : public BucketStage {
         .name = "pairing",
         .about = "Leaves out repeats, and pairs each card's entries with its exits.",
         .visits = {kCards},
+        .updates = true,
         .needs = {from_input("taps") | from_input("trips")},
         .uses = {from_stage("devices")},
         .settings = {

@@ -33,6 +33,7 @@ class Repair : public FitStage<metro::RideSample> {
         .about =
             "Learns to fill missing stations from sound trips with a field hidden, and measures how well.",
         .visits = {kCards},
+        .updates = true,
         .needs = {from_stage("pairing")},
         .settings =
             {choice_setting("trips.fill", fill.method, {"model", "naive_bayes", "none"},
@@ -84,6 +85,7 @@ class Repair : public FitStage<metro::RideSample> {
     }
 
     metro::HiddenFields hidden(sample, training_, plan_.settings);
+    if (earlier_.empty() && context.job().update) earlier_ = context.job().previous;
     SavedModel saved = earlier_.empty() ? learn(context, hidden) : load_model<SavedModel>(earlier_, "repair");
     save_model(context, saved);
     std::vector<Station> codes(saved.stations.size());

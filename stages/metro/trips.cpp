@@ -44,6 +44,7 @@ class TripsStage : public BucketStage {
     return {.name = "trips",
             .about = "Fills the missing stations and times of the paired trips.",
             .visits = {kCards},
+            .updates = true,
             .needs = {from_stage("pairing"), from_stage("repair")},
             .tables = {
                 {"trips",

@@ -3,6 +3,7 @@ channels: [conda-forge]
 dependencies:
   - python=3.12
   - h5py
+  - mlxtend
   - mypy
   - networkx
   - openpyxl

@@ -15,6 +15,11 @@ struct DayType {
   DayKind label;  ///< of the cluster
   DayKind kind;   ///< of the date
   bool unusual;   ///< an outlier, or labelled unlike most days of its kind
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & day & cluster & label & kind & unusual;
+  }
 };
 
 /// One for each day of `counts`.

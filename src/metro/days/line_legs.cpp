@@ -74,4 +74,11 @@ LineLegs::LineLegs(const network::MetroGraph& graph)
   }
 }
 
+void LineLegs::prefetch(std::span<const DayTrip> trips) const {
+  for (const DayTrip& trip : trips) __builtin_prefetch(between(trip.entry.station, trip.exit.station).data());
+  for (const DayTrip& trip : trips) {
+    for (const Step& step : between(trip.entry.station, trip.exit.station)) __builtin_prefetch(&leg(step));
+  }
+}
+
 }  // namespace fareflow::metro

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "metro/days/day_trip.hpp"
 #include "network/graph.hpp"
 
 namespace fareflow::metro {
@@ -54,6 +55,8 @@ class LineLegs {
     const std::size_t pair = from * served_ + to;
     return {steps_.data() + starts_[pair], steps_.data() + starts_[pair + 1]};
   }
+  /// Starts to load these trips' legs into the processor's cache, all at once instead of one after another.
+  void prefetch(std::span<const DayTrip> trips) const;
 
  private:
   std::vector<Service> services_;

@@ -52,6 +52,31 @@ std::vector<SlotRange> split_day(std::span<const double> demand, Seconds slot,
   return best.back().periods;
 }
 
+std::vector<TimetablePeriod> timetable_periods(const DayProfile& profile, const TimetableSettings& settings) {
+  const Matrix& passengers = profile.passengers;
+  const bool has_sections = passengers.columns() > 1;
+  std::vector<double> demand(passengers.rows());
+  for (std::size_t slot = 0; slot < demand.size(); ++slot) {
+    demand[slot] = std::ranges::max(passengers.row(slot).subspan(has_sections ? 1 : 0));
+  }
+  const double per_hour = static_cast<double>(kHour) / profile.slot;
+  const auto time = [&](std::size_t slot) {
+    return profile.start + static_cast<Seconds>(slot) * profile.slot;
+  };
+  std::vector<TimetablePeriod> periods;
+  for (const auto [first, end] : split_day(demand, profile.slot, settings)) {
+    TimetablePeriod& period = periods.emplace_back(time(first), time(end));
+    for (std::size_t slot = first; slot < end; ++slot) {
+      period.boardings_per_hour += passengers(slot, 0) * per_hour / (end - first);
+      if (!has_sections || demand[slot] * per_hour <= period.load_per_hour) continue;
+      const std::span<const double> loads = passengers.row(slot).subspan(1);
+      period.busiest_section = std::ranges::max_element(loads) - loads.begin();
+      period.load_per_hour = demand[slot] * per_hour;
+    }
+  }
+  return periods;
+}
+
 Seconds headway_for(double passengers_per_hour, double train_capacity, const TimetableSettings& settings) {
   const double needed = kHour * train_capacity * settings.load_factor / passengers_per_hour;
   return std::max(static_cast<Seconds>(std::min<double>(needed, settings.max_headway)), settings.min_headway);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <vector>
 
 #include "core/time.hpp"
+#include "learn/matrix.hpp"
 
 namespace fareflow::metro {
 
@@ -36,5 +38,22 @@ std::vector<SlotRange> split_day(std::span<const double> demand, Seconds slot,
 
 /// The longest headway within the settings' bounds at which trains carry the load.
 Seconds headway_for(double passengers_per_hour, double train_capacity, const TimetableSettings& settings);
+
+/// The mean day of a type: a row for each slot.
+struct DayProfile {
+  Seconds start;  ///< of the first slot
+  Seconds slot;
+  Matrix passengers;  ///< column 0 holds the boardings, and any others the loads of a line's sections
+};
+
+struct TimetablePeriod {
+  Seconds start, end;
+  double boardings_per_hour = 0;
+  std::optional<std::size_t> busiest_section;
+  double load_per_hour = 0;  ///< on that section, in the period's busiest slot
+};
+
+/// Periods follow the busiest section's load, or the boardings where there are no sections.
+std::vector<TimetablePeriod> timetable_periods(const DayProfile& profile, const TimetableSettings& settings);
 
 }  // namespace fareflow::metro

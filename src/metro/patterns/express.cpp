@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 
 #include "learn/statistics.hpp"
 
@@ -58,10 +60,7 @@ class StopSearch {
 
   /// Passes ever busier stations, goes back to the best point on the way, and improves on it stop by stop.
   std::vector<bool> best_stops() {
-    std::vector<double> passengers(stops_.size());
-    for (const LineFlow& flow : line_.flows) {
-      for (const std::size_t station : {flow.board, flow.alight}) passengers[station] += flow.passengers;
-    }
+    const std::vector<double> passengers = line_.passengers_by_station();
     std::vector<std::size_t> optional = first_numbers(stops_.size());
     std::erase_if(optional, [&](std::size_t station) { return line_.terminal[station]; });
     std::ranges::stable_sort(optional, {}, [&](std::size_t station) { return passengers[station]; });
@@ -113,6 +112,73 @@ class StopSearch {
 };
 
 }  // namespace
+
+std::vector<double> ExpressLine::passengers_by_station() const {
+  std::vector<double> passengers(terminal.size());
+  for (const LineFlow& flow : flows) {
+    for (const std::size_t station : {flow.board, flow.alight}) passengers[station] += flow.passengers;
+  }
+  return passengers;
+}
+
+std::vector<Station> stations_in_order(const network::MetroGraph& graph, Line line) {
+  std::multimap<Station, Station> next;
+  std::set<Station> reached;
+  for (const network::Section& section : graph.sections()) {
+    if (section.line != line) continue;
+    const auto [from, to] =
+        section.direction == 0 ? std::pair(section.from, section.to) : std::pair(section.to, section.from);
+    next.emplace(from, to);
+    reached.insert(to);
+  }
+  // Walks start where nothing leads; a loop has no such place, and starts anywhere.
+  std::vector<Station> pending;
+  for (const bool starts : {false, true}) {
+    for (const auto& [from, to] : next | std::views::reverse) {
+      if (reached.contains(from) != starts) pending.push_back(from);
+    }
+  }
+  std::vector<Station> order;
+  while (!pending.empty()) {
+    const Station station = pending.back();
+    pending.pop_back();
+    if (std::ranges::count(order, station) > 0) continue;
+    order.push_back(station);
+    for (auto [way, end] = next.equal_range(station); way != end; ++way) pending.push_back(way->second);
+  }
+  return order;
+}
+
+ExpressLine express_line(const network::MetroGraph& graph, const LineLegs& legs, Line line,
+                         std::span<const double> passengers) {
+  const std::vector<Station> order = stations_in_order(graph, line);
+  std::vector<std::size_t> places(graph.station_limit());
+  for (std::size_t i = 0; i < order.size(); ++i) places[index(order[i])] = i;
+
+  ExpressLine result;
+  std::vector<std::set<Station>> neighbours(order.size());
+  std::vector<double> headways;
+  for (const network::Section& section : graph.sections()) {
+    if (section.line != line) continue;
+    neighbours[places[index(section.from)]].insert(section.to);
+    neighbours[places[index(section.to)]].insert(section.from);
+    headways.push_back(section.headway_seconds);
+  }
+  for (const std::set<Station>& beside : neighbours) result.terminal.push_back(beside.size() != 2);
+  result.headway_seconds = median(headways);
+
+  for (std::size_t i = 0; i < legs.legs().size(); ++i) {
+    const LineLeg& leg = legs.legs()[i];
+    const Service& service = legs.services()[leg.service];
+    if (service.line != line || passengers[i] == 0) continue;
+    LineFlow flow{places[index(leg.board)], places[index(leg.alight)], {}, passengers[i]};
+    for (const std::uint16_t section : std::span(leg.sections).subspan(1)) {
+      flow.passed.push_back(places[index(graph.section(service.sections[section]).from)]);
+    }
+    result.flows.push_back(std::move(flow));
+  }
+  return result;
+}
 
 ExpressPlan assess_express(const ExpressLine& line, ExpressPlan plan, const ExpressSettings& settings) {
   const Delays delays(line, plan, settings);

@@ -1,7 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <vector>
+
+#include "metro/days/line_legs.hpp"
 
 namespace fareflow::metro {
 
@@ -12,7 +15,7 @@ struct ExpressSettings {
   int max_expresses = 2;         ///< to one local
 };
 
-/// Passengers between two stations of a line. Stations are numbered within the line.
+/// Passengers between two stations of a line. A station is a place in stations_in_order().
 struct LineFlow {
   std::size_t board;
   std::size_t alight;
@@ -21,10 +24,20 @@ struct LineFlow {
 };
 
 struct ExpressLine {
-  std::vector<bool> terminal;  ///< by station: every train stops there
+  std::vector<bool> terminal;  ///< by station: an end or a fork, where every train stops
   std::vector<LineFlow> flows;
   double headway_seconds;
+
+  /// Who board or alight there.
+  std::vector<double> passengers_by_station() const;
 };
+
+/// The stations of a line, from one end to the other, with any branch after the stations that lead to it.
+std::vector<Station> stations_in_order(const network::MetroGraph& graph, Line line);
+
+/// Both directions of a line as one. `passengers` are by place in LineLegs::legs().
+ExpressLine express_line(const network::MetroGraph& graph, const LineLegs& legs, Line line,
+                         std::span<const double> passengers);
 
 /// The line keeps its trains and their even spacing; of every `expresses + locals`, some turn express.
 struct ExpressPlan {

@@ -102,4 +102,27 @@ std::vector<Rule> best_rules(const PatternSeries& from, const PatternSeries& to,
   return rules;
 }
 
+std::vector<StationRule> find_rules(std::span<const Matrix> series, const CMeans& patterns,
+                                    const RuleSettings& settings) {
+  std::vector<StationRule> rules;
+  const auto add = [&](std::size_t from, const PatternSeries& first, std::size_t to,
+                       const PatternSeries& then) {
+    for (const Rule& rule : best_rules(first, then, settings)) rules.push_back({from, to, rule});
+  };
+  std::vector<PatternSeries> linked;
+  for (std::size_t i = 0; i < series.size(); ++i) {
+    PatternSeries trace = trace_patterns(series[i], patterns, settings);
+    add(i, trace, i, trace);
+    if (std::ssize(linked) == settings.linked_stations) continue;
+    for (std::size_t other = 0; other < linked.size(); ++other) {
+      add(i, trace, other, linked[other]);
+      add(other, linked[other], i, trace);
+    }
+    linked.push_back(std::move(trace));
+  }
+  std::ranges::stable_sort(rules, std::greater(),
+                           [](const StationRule& found) { return found.rule.j_measure; });
+  return rules;
+}
+
 }  // namespace fareflow::metro

@@ -56,4 +56,13 @@ struct Rule {
 std::vector<Rule> best_rules(const PatternSeries& from, const PatternSeries& to,
                              const RuleSettings& settings);
 
+struct StationRule {
+  std::size_t from, to;  ///< places among the series
+  Rule rule;
+};
+
+/// The best rules within each station, and between the first `linked_stations`; most informative first.
+std::vector<StationRule> find_rules(std::span<const Matrix> series, const CMeans& patterns,
+                                    const RuleSettings& settings);
+
 }  // namespace fareflow::metro

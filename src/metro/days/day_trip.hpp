@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+
+#include "core/records.hpp"
+
+namespace fareflow::metro {
+
+/// A trip, or a row of counts, within its service day.
+struct DayTrip {
+  /// Where and when the ride starts or ends. Either may be unknown.
+  struct End {
+    Station station = Station::none;
+    bool inferred = false;   ///< the station was filled in
+    Seconds time = kNoTime;  ///< from the midnight that starts the day, so it may pass 24 hours
+
+    bool observed() const { return station != Station::none && !inferred; }
+  };
+
+  Day day;
+  End entry;
+  End exit;
+  Mode mode = Mode::metro;
+  std::int64_t passengers = 1;
+  /// From a row of counts: its times are the start of an interval, not moments.
+  bool counted = false;
+
+  bool observed() const { return entry.observed() && exit.observed(); }
+};
+
+inline DayTrip day_trip_of(const Trip& trip, Day day) {
+  const auto since = [&](Seconds time) { return time == kNoTime ? kNoTime : time - start_of(day); };
+  return {day,
+          {trip.entry_station, (trip.inferred & kEntryStation) != 0, since(trip.entry_time)},
+          {trip.exit_station, (trip.inferred & kExitStation) != 0, since(trip.exit_time)},
+          trip.mode};
+}
+
+}  // namespace fareflow::metro

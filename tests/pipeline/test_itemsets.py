@@ -1,0 +1,180 @@
+"""Frequent trips, and updates that add or replace days, through the program."""
+
+import datetime
+import random
+import shutil
+from collections import defaultdict
+
+import pandas as pd
+import pytest
+from mlxtend.frequent_patterns import apriori
+from test_days import NETWORK, STATIONS, date, od_counts, simulated_weeks, write_job
+
+HEADER = "card,entry_time,entry_station,exit_time,exit_station\n"
+UPDATED = """od od_by_period day_samples day_types unusual_days future_day_types day_trees day_type_scores timetable_periods
+    station_flows window_patterns time_rules itemsets frequent_pairs express_stops express_plans""".split()
+
+
+def trip(card, day, minute, origin, destination):
+    entry = datetime.datetime.fromisoformat(date(day)) + datetime.timedelta(minutes=minute)
+    return f"{card},{entry},{origin},{entry + datetime.timedelta(minutes=15)},{destination}\n"
+
+
+def simulated_day(day, seed=0, stations=STATIONS):
+    """Sixty cards that mostly repeat one of a few rounds of trips."""
+    rows = []
+    for card in range(60):
+        habit, chance = random.Random(f"{seed} {card % 7}"), random.Random(f"{seed} {card} {day}")
+        for hour in 7, 12, 15, 18:
+            usual, other = habit.sample(stations, 2), chance.sample(stations, 2)
+            if chance.random() < 0.8:
+                rows.append(
+                    trip(
+                        card,
+                        day,
+                        hour * 60 + chance.randrange(70),
+                        *(usual if chance.random() < 0.7 else other),
+                    )
+                )
+    return "".join(rows)
+
+
+def itemsets(desk):
+    sets = defaultdict(list)
+    for row in desk.rows("itemsets"):
+        sets[row["itemset"], float(row["support"])].append(
+            row["start"][:2] + row["origin"] + row["destination"]
+        )
+    return {frozenset(items): support for (_, support), items in sets.items()}
+
+
+def assert_same(desk, updated):
+    ours, full = desk.tables(updated), desk.tables("full")
+    for name in UPDATED:
+        assert ours.get(name) == full.get(name), name
+
+
+def run_days(desk, output, rows, *settings, input="trips", **options):
+    write_job(desk, **{input: (HEADER if input == "trips" else "") + rows}, network=NETWORK)
+    return desk.run(f"output={output}", *settings, **options)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_itemsets_are_those_of_mlxtend(desk, seed):
+    rows = "".join(simulated_day(day, seed) for day in range(5))
+    crisp = (
+        "periods.fuzzy_minutes=0",
+        "itemsets.min_support=0.021",
+        "itemsets.min_card_days=1",
+        "itemsets.max_size=0",
+    )
+    run_days(desk, "results", rows, *crisp, ranks=1 + seed)
+    trips = pd.read_csv(desk.folder / "trips.csv", parse_dates=["entry_time"])
+    item = (trips.entry_time.dt.hour // 2 * 2).map("{:02}".format) + trips.entry_station + trips.exit_station
+    found = apriori(pd.crosstab([trips.card, trips.entry_time.dt.date], item) > 0, 0.021, use_colnames=True)
+    assert max(map(len, found.itemsets)) > 2
+    assert itemsets(desk) == pytest.approx(dict(zip(found.itemsets, found.support, strict=True)))
+
+
+def test_a_trip_near_a_boundary_counts_on_both_sides(desk):
+    rows = "".join(
+        trip("c", day, 7 * 60 + 45, "A", "E") + trip("c", day, 17 * 60, "E", "A") for day in range(4)
+    )
+    run_days(desk, "results", rows, "itemsets.min_card_days=2", "frequent_pairs.min_trips=3")
+    assert itemsets(desk) == {
+        frozenset({"06AE"}): 0.75,
+        frozenset({"16EA"}): 1,
+        frozenset({"06AE", "16EA"}): 0.75,
+    }
+    assert desk.lines("card_habits", "card", "start", "origin", "days") == [
+        "c,06:00:00,A,3",
+        "c,16:00:00,E,4",
+    ]
+    assert desk.lines(
+        "frequent_pairs", "line", "direction", "start", "from_station", "to_station", "trips"
+    ) == [*("1,0,06:00:00,A,C,3", "1,1,16:00:00,C,A,4", "2,0,06:00:00,C,E,3", "2,1,16:00:00,E,C,4")]
+
+
+def test_tables_depend_on_neither_ranks_nor_memory(desk):
+    desk.fareflow("generate", "metro", ".", "--people", 4000, "--days", 14)
+    desk.run("output=one", only="itemsets,express_stops,time_rules,timetable_periods,od_by_period")
+    desk.run(
+        "output=three",
+        "memory_per_rank=1MiB",
+        only="itemsets,express_stops,time_rules,timetable_periods,od_by_period",
+        ranks=3,
+    )
+    assert desk.tables("one")["itemsets"][0] > 0
+    assert desk.tables("one") == desk.tables("three")
+
+
+def test_a_support_too_low_for_the_memory_is_refused_with_advice(desk):
+    rows = "".join(trip("c", 0, 360 + 20 * i, f"S{i}", "A") for i in range(45))
+    write_job(desk, trips=HEADER + rows)
+    settings = (
+        "itemsets.min_support=0.1",
+        "itemsets.min_card_days=0.1",
+        "itemsets.max_size=0",
+        "memory_per_rank=16MiB",
+    )
+    assert "Raise min_support" in desk.refused(*settings, ranks=2)
+
+
+def test_updates_equal_a_full_run(desk):
+    days = {day: simulated_day(day) for day in range(16)}
+    support = "itemsets.min_support=0.02"
+    run_days(desk, "first", "".join(days.values()), support)
+
+    days[16] = simulated_day(16)
+    log = run_days(desk, "second", days[16], support, "update=true", "previous=first", ranks=2)
+    assert "the border has not moved" in log
+    run_days(desk, "full", "".join(days.values()), support)
+    assert_same(desk, "second")
+
+    # Other habits, at a new station whose code comes first, replace days of both earlier runs.
+    fresh = {day: simulated_day(day, seed=1, stations="0AB") for day in (3, 4, 5, 16)}
+    replaced = f"replace_days=[{', '.join(map(date, fresh))}]"
+    window = f"period.from={date(1)}"
+    log = run_days(
+        desk,
+        "third",
+        "".join(fresh.values()),
+        support,
+        window,
+        replaced,
+        "update=true",
+        "previous=second",
+        ranks=3,
+    )
+    assert "the border has moved" in log
+    run_days(desk, "full", "".join((days | fresh).values()), support, window)
+    assert_same(desk, "third")
+
+    shutil.rmtree(desk.folder / "first")
+    write_job(desk, trips=HEADER + days[3], network=NETWORK)
+    assert "gone or have changed" in desk.refused(support, replaced, "update=true", "previous=second")
+
+
+def test_counts_can_be_updated_too(desk):
+    header, *rows = od_counts(simulated_weeks(1)).splitlines(keepends=True)
+    run_days(desk, "first", header + "".join(rows[:-50]), input="od_counts")
+    run_days(
+        desk,
+        "second",
+        header + "".join(rows[-50:]),
+        "update=true",
+        "previous=first",
+        input="od_counts",
+        ranks=2,
+    )
+    run_days(desk, "full", header + "".join(rows), input="od_counts")
+    assert_same(desk, "second")
+
+
+def test_an_update_that_would_go_wrong_is_refused(desk):
+    run_days(desk, "first", simulated_day(0))
+    update = "update=true", "previous=first"
+    assert f"already holds {date(0)}" in desk.refused(*update)
+    assert "other settings" in desk.refused(*update, "periods.minutes=60")
+    assert "another folder" in desk.refused(*update, "output=first")
+    assert "`previous`" in desk.refused("update=true")
