@@ -27,7 +27,7 @@ def write_job(desk, **inputs):
 
 
 def simulated_weeks(seed, swapped=()):
-    """Four weeks of matrices: one pattern on working days, and another at weekends and on the swapped days."""
+    """Four weeks of matrices: one pattern on working days, another at weekends and on the swapped days."""
     generator = np.random.default_rng(seed)
     patterns = generator.uniform(100, 1000, (2, 5, 5)) * (1 - np.eye(5))
     return np.array(

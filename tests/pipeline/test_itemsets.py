@@ -11,8 +11,11 @@ from mlxtend.frequent_patterns import apriori
 from test_days import NETWORK, STATIONS, date, od_counts, simulated_weeks, write_job
 
 HEADER = "card,entry_time,entry_station,exit_time,exit_station\n"
-UPDATED = """od od_by_period day_samples day_types unusual_days future_day_types day_trees day_type_scores timetable_periods
-    station_flows window_patterns time_rules itemsets frequent_pairs express_stops express_plans""".split()
+UPDATED = (
+    *("od", "od_by_period", "day_samples", "day_types", "unusual_days", "future_day_types", "day_trees"),
+    *("day_type_scores", "timetable_periods", "station_flows", "window_patterns", "time_rules", "itemsets"),
+    *("frequent_pairs", "express_stops", "express_plans"),
+)
 
 
 def trip(card, day, minute, origin, destination):
