@@ -1,20 +1,14 @@
-"""Scores day types on data with known answers.
+"""Day types on simulated days with their truth, and on real days with no calendar."""
 
-    source tools/setup.sh; build fareflow; use_python
-    python tools/checks/days.py DATA
-
-DATA holds the folders simulated-metro, beijing-metro, hangzhou-od and guadalajara-bikes.
-"""
-
-import argparse
 import datetime
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
-from frame import Run
 from scipy.optimize import linear_sum_assignment
 from sklearn.metrics.cluster import contingency_matrix
+
+from checks.frame import Figure, Run, exactly
 
 SWAPS = {"2013-03-20": "2013-03-24", "2013-03-25": "2013-04-11", "2013-03-29": "2013-04-05"}
 BUSIEST = 10
@@ -38,7 +32,7 @@ def rightly_clustered(days: pl.DataFrame, truth: dict[str, str]) -> int:
     return int(counts[linear_sum_assignment(-counts)].sum())
 
 
-def score(title: str, run: Run, truth: dict[str, str]) -> None:
+def score(title: str, run: Run, truth: dict[str, str], bounded: bool = True) -> Iterator[Figure]:
     types = run.table("day_types")
     network = types.filter(pl.col("line") == "all")
     labelled = sum(truth[date] == label for date, label in network.select("date", "label").iter_rows())
@@ -52,17 +46,26 @@ def score(title: str, run: Run, truth: dict[str, str]) -> None:
         rightly_clustered(types.filter(line=line, direction=direction), truth)
         for line, direction, _ in sizes.sort("boardings", descending=True).iter_rows()
     ]
-    print(f"{title}, days right of {len(truth)}:")
-    print(f"  network: {rightly_clustered(network, truth)} clustered, {labelled} labelled")
-    for count in BUSIEST, len(lines):
-        print(f"  {count} busiest lines and directions: {sum(lines[:count]) / count:.1f} clustered")
+    yield Figure(
+        f"{title}: network's days clustered rightly", rightly_clustered(network, truth), 28 * bounded
+    )
+    yield Figure(f"{title}: network's days labelled rightly", labelled, 28 * bounded)
+    yield Figure(
+        f"{title}: mean of the {BUSIEST} busiest lines", sum(lines[:BUSIEST]) / BUSIEST, 25 * bounded
+    )
+    yield Figure(f"{title}: mean of all lines", sum(lines) / len(lines))
 
 
-def simulated(data: Path, scratch: Path) -> None:
+def simulated(data: Path, scratch: Path) -> Iterator[Figure]:
     inputs = {"taps": data / "simulated-metro/taps.csv.gz", "network": data / "beijing-metro/network.csv"}
     truth = dict(pl.read_csv(data / "simulated-metro/true_day_types.csv.gz").iter_rows())
-    score("simulated", find_types(scratch, inputs, "calendar=CN"), truth)
-    score("the paper's method", find_types(scratch, inputs, "calendar=CN", "day_types.method=paper"), truth)
+    yield from score("simulated", find_types(scratch, inputs, "calendar=CN"), truth)
+    yield from score(
+        "the paper's method",
+        find_types(scratch, inputs, "calendar=CN", "day_types.method=paper"),
+        truth,
+        bounded=False,
+    )
 
     swaps = SWAPS | {second: first for first, second in SWAPS.items()}
     time = pl.col("time").str.to_datetime()
@@ -72,39 +75,31 @@ def simulated(data: Path, scratch: Path) -> None:
         scratch / "swapped.csv", datetime_format="%F %T"
     )
     swapped = find_types(scratch, inputs | {"taps": scratch / "swapped.csv"}, "calendar=CN")
-    score("six dates swapped", swapped, {date: truth[swaps.get(date, date)] for date in truth})
+    yield from score("six dates swapped", swapped, {date: truth[swaps.get(date, date)] for date in truth})
 
 
-def real(title: str, run: Run, holidays: set[str]) -> None:
-    """With no calendar given."""
+def real(title: str, run: Run, holidays: set[str]) -> Iterator[Figure]:
     days = run.table("day_types")
-    print(f"\n{title}: {days.height} days")
+    typed = days.filter(pl.col("cluster") >= 0).sort("cluster")
     mixed = 0
-    for (cluster, label), members in days.sort("cluster").group_by("cluster", "label", maintain_order=True):
+    for (_, label), members in typed.group_by("cluster", "label", maintain_order=True):
         kinds = [
             "holiday" if d in holidays else f"{datetime.date.fromisoformat(d):%a}" for d in members["date"]
         ]
         resting = {"Sun", "holiday"} & set(kinds)
-        mixed += bool(cluster >= 0 and resting and set(kinds) - resting - {"Sat"})
-        listed = members["date"] if cluster < 0 else (f"{kinds.count(k)} {k}" for k in dict.fromkeys(kinds))
-        print(f"  {cluster} {label}: {', '.join(listed)}")
-    print(f"  clusters that mix working days with Sundays or holidays: {mixed}")
+        mixed += bool(resting and set(kinds) - resting - {"Sat"})
+        listed = ", ".join(f"{kinds.count(kind)} {kind}" for kind in dict.fromkeys(kinds))
+        yield Figure(f"{title}: {label} of {listed}", len(kinds))
+    yield exactly(f"{title}: clusters that mix working days with Sundays or holidays", mixed, 0)
+    yield Figure(f"{title}: clusters", typed["cluster"].n_unique(), most=8)
+    yield Figure(f"{title}: outliers", days.height - typed.height, most=days.height // 6)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("data", type=Path)
-    data = parser.parse_args().data.resolve()
-    with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        simulated(data, scratch)
-        counts = {"od_counts": data / "hangzhou-od/od_counts.parquet"}
-        real("Hangzhou", find_types(scratch, counts), {"2019-01-01"})
-        months = sorted(data.glob("guadalajara-bikes/2015_*.csv.gz"))
-        pl.concat(map(pl.read_csv, months)).rename(BIKE_COLUMNS).write_csv(scratch / "bikes.csv")
-        bikes = find_types(scratch, {"trips": scratch / "bikes.csv"})
-        real("Guadalajara", bikes, {"2015-09-16", "2015-11-16", "2015-12-25"})
-
-
-if __name__ == "__main__":
-    main()
+def figures(data: Path, scratch: Path) -> Iterator[Figure]:
+    yield from simulated(data, scratch)
+    counts = {"od_counts": data / "hangzhou-od/od_counts.parquet"}
+    yield from real("hangzhou-od", find_types(scratch, counts), {"2019-01-01"})
+    months = sorted(data.glob("guadalajara-bikes/2015_*.csv.gz"))
+    pl.concat([pl.read_csv(month) for month in months]).rename(BIKE_COLUMNS).write_csv(scratch / "bikes.csv")
+    bikes = find_types(scratch, {"trips": scratch / "bikes.csv"})
+    yield from real("guadalajara-bikes", bikes, {"2015-09-16", "2015-11-16", "2015-12-25"})
