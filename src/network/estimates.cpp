@@ -67,7 +67,9 @@ void estimate_missing(std::span<Section> sections, std::span<const Position> pos
                       const GraphSettings& settings) {
   for (Section& s : sections) {
     const Position from = positions[index(s.from)], to = positions[index(s.to)];
-    if (std::isnan(s.metres) && from.known() && to.known()) s.metres = distance_metres(from, to);
+    if (!std::isnan(s.metres) || !from.known() || !to.known()) continue;
+    // Two stations at one position show that the positions are placeholders.
+    if (const double metres = distance_metres(from, to); metres > 0) s.metres = metres;
   }
   const Pace pace = learn_pace(sections, settings);
   for (Section& s : sections) {

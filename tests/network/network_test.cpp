@@ -98,6 +98,13 @@ TEST(Graph, MissingValuesComeFromTheRestOfTheNetwork) {
   EXPECT_NEAR(section(graph, 0, "EF").run_seconds, 126.7, 0.1);
 }
 
+TEST(Graph, EqualPositionsGiveNoLength) {
+  auto rows = network_rows({"ABC"});
+  for (NetworkRow& row : rows) row.position = {0, 0};
+  rows[2].metres = kNoNumber;
+  EXPECT_NEAR(section(build_graph(rows), 0, "BC").metres, 1000, 1e-6);
+}
+
 TEST(Graph, AClosedSectionLeavesTheRestOfItsLineRunning) {
   const MetroGraph graph = build_graph(network_rows({"ABCDE", "BFC"}), {},
                                        {{{station('C'), station('B')}, {station('D'), station('E')}}});
