@@ -12,7 +12,7 @@ namespace fareflow {
 namespace {
 
 constexpr std::size_t kBins = 256;
-constexpr int kLowestBin = std::numeric_limits<Bin>::min();
+constexpr int kLowestBin = -static_cast<int>(kBins) / 2;
 
 struct Pull {
   double slope = 0;

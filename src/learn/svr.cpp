@@ -96,8 +96,8 @@ Matrix solve(const Matrix& points, const Matrix& targets, const SvrSettings& set
              std::vector<double>& intercepts) {
   const std::size_t count = points.rows();
   std::vector<svm_node> nodes = kernel_rows(points, settings.gamma);
-  std::vector<svm_node*> rows;
-  for (std::size_t i = 0; i < count; ++i) rows.push_back(&nodes[i * (count + 1)]);
+  std::vector<svm_node*> rows(count);
+  for (std::size_t i = 0; i < count; ++i) rows[i] = &nodes[i * (count + 1)];
   const svm_parameter parameter{.svm_type = EPSILON_SVR,
                                 .kernel_type = PRECOMPUTED,
                                 .cache_size = 32,
@@ -124,10 +124,11 @@ Matrix solve(const Matrix& points, const Matrix& targets, const SvrSettings& set
 
 Svr::Svr(const Matrix& points, const Matrix& targets, const SvrSettings& settings) : gamma_(settings.gamma) {
   const Matrix weights = solve(points, targets, settings, intercepts_);
+  std::size_t support_vectors = 0;
   const std::size_t block_size = (1 + points.columns() + targets.columns()) * kLanes;
   for (std::size_t i = 0; i < points.rows(); ++i) {
     if (squared_length(weights.row(i)) == 0) continue;
-    const std::size_t lane = support_vectors_++ % kLanes;
+    const std::size_t lane = support_vectors++ % kLanes;
     if (lane == 0) blocks_.resize(blocks_.size() + block_size);
     std::size_t place = blocks_.size() - block_size + lane;
     blocks_[place] = -gamma_ * squared_length(points.row(i));

@@ -30,16 +30,14 @@ class Svr {
 
   /// A row per point and a column per output, in single precision: features should be of order 1.
   Matrix predict(const Matrix& points) const;
-  std::size_t support_vectors() const { return support_vectors_; }
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & gamma_ & support_vectors_ & blocks_ & intercepts_;
+    archive & gamma_ & blocks_ & intercepts_;
   }
 
  private:
   double gamma_ = 0;
-  std::size_t support_vectors_ = 0;
   /// For each 8 support vectors: -gamma |v|^2, then each feature times 2 gamma, then each output's weight.
   std::vector<float> blocks_;
   std::vector<double> intercepts_;

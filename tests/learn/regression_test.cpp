@@ -15,8 +15,8 @@ namespace {
 using ::testing::DoubleNear;
 using ::testing::Pointwise;
 
-auto near(std::vector<double> values, double tolerance) {
-  return Pointwise(DoubleNear(tolerance), std::move(values));
+auto near(const std::vector<double>& values, double tolerance) {
+  return Pointwise(DoubleNear(tolerance), values);
 }
 
 // With every correlation r = 0.5 among three features, each partial correlation is r / (1 + r) = 1/3, so

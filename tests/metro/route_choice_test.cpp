@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "core/random.hpp"
+#include "metro/routes/crowding.hpp"
 #include "metro/routes/inputs.hpp"
 #include "metro/routes/journey_times.hpp"
 #include "metro/routes/loads.hpp"
@@ -52,8 +53,8 @@ RouteModel textbook(std::size_t types = 1) {
 }
 
 std::vector<Learner> in_turn(std::size_t count, const std::function<Learner(std::size_t)>& task) {
-  std::vector<Learner> learners;
-  for (std::size_t i = 0; i < count; ++i) learners.push_back(task(i));
+  std::vector<Learner> learners(count);
+  for (std::size_t i = 0; i < count; ++i) learners[i] = task(i);
   return learners;
 }
 
@@ -159,6 +160,19 @@ TEST(TapShares, JourneyTimesShowWhichWayRidersWent) {
   EXPECT_NEAR(blurred.shares[0], 0.7, 0.1);
   EXPECT_GT(blurred.standard_errors[0], 3 * clear.standard_errors[0]);
   EXPECT_FALSE(TapShares(town.context, std::span(trips).first(100), textbook().logit, {}).usable());
+}
+
+TEST(Crowding, IsRidersPerPlaceOverTheMeanThatRidersMeet) {
+  // 30 ride from A to B and 10 from A to C. Two lines run from B to C, so it has twice the places.
+  const Town town(network_rows({"ABC", "BC"}));
+  std::vector<std::int64_t> trips(9);
+  EXPECT_TRUE(estimate_crowding(town.graph, {}, trips).empty());
+  trips[1] = 30;
+  trips[2] = 10;
+  const std::vector<double> crowding = estimate_crowding(town.graph, {}, trips);
+  const double mean = (40 * 40 + 10 * 5) / 50.0;
+  EXPECT_NEAR(crowding[index(town.graph.find(Line{0}, station('A'), station('B')))], 40 / mean, 1e-12);
+  EXPECT_NEAR(crowding[index(town.graph.find(Line{1}, station('B'), station('C')))], 5 / mean, 1e-12);
 }
 
 TEST(Loads, PartsAddUpExactly) {

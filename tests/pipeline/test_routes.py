@@ -111,6 +111,25 @@ def test_every_trip_and_fare_is_accounted_for_on_a_network_that_does_not_fit(met
     ]
 
 
+@pytest.mark.parametrize(
+    ("network", "setting"),
+    [
+        ("red,1,A", "seed=1"),  # no section at all
+        ("red,1,X\nred,2,Y", "seed=1"),  # another city's
+        ("red,1,A\nred,2,E", "period={from: 2025-01-01, to: 2025-01-02}"),  # no day with riders
+    ],
+)
+def test_a_network_that_carries_nobody_stops_nothing(metro, network, setting):
+    metro.write("network.csv", "line,sequence,station\n" + network)
+    metro.write("survey.csv", "origin,destination,via,share\nA,E,B,1\n")
+    metro.write(
+        "taps.csv", "card,time,action,station\n1,2024-03-04 08:00,entry,A\n2,2024-03-04 08:00,board,Pier\n"
+    )
+    metro.run(setting, "inputs.observed_routes=survey.csv", "inputs.taps=taps.csv", only="section_loads")
+    assert metro.rows("section_loads") == []
+    assert "assigned,0" in metro.lines("assignment", "outcome", "trips")
+
+
 def test_a_survey_corrects_its_pair_and_lists_what_fits_no_route(metro):
     metro.write("survey.csv", "origin,destination,via,share\nA,E,Dee,90\nA,E,B | C,10\nA,E,Nowhere,5\n")
     metro.write("aliases.csv", "name,station\nDee,D\n")

@@ -55,8 +55,6 @@ class ShareEstimator {
   const TrainedRoutes& trained() const { return trained_; }
   /// `model` if nothing was there to train on.
   ShareSource trained_on() const { return trained_on_; }
-  /// Null if there were too few timed trips.
-  const TapShares* taps() const { return taps_ ? &*taps_ : nullptr; }
 
  private:
   std::vector<double> predict(const RouteSets& sets) const;
@@ -71,7 +69,7 @@ class ShareEstimator {
   std::vector<TimedTrip> trips_;
   TrainedRoutes trained_;
   ShareSource trained_on_ = ShareSource::model;
-  std::optional<TapShares> taps_;
+  std::optional<TapShares> taps_;  ///< empty if there were too few timed trips
 };
 
 }  // namespace fareflow::metro

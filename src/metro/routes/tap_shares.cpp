@@ -50,7 +50,8 @@ double usual_gate_seconds(const RouteSets& sets, std::span<const TimedTrip> trip
   std::vector<double> seconds;
   for (const Pair& pair : sets.pairs) {
     const auto own = trips_between(trips, pair);
-    seconds.push_back(own[own.size() / 2].seconds - sets.facts[pair.first].minutes() * kMinute);
+    const TimedTrip& any = own[own.size() / 2];
+    seconds.push_back(any.seconds - sets.facts[pair.first].minutes() * kMinute);
   }
   return network::median_or(std::move(seconds), 0);
 }
@@ -84,20 +85,21 @@ void TapShares::learn(const Matrix& memberships) {
   Choices choices =
       to_choices(busy_, logit_inputs(busy_, memberships), std::vector<double>(busy_.facts.size()), 1);
   std::vector<std::span<const TimedTrip>> trips;
-  for (const Pair& pair : busy_.pairs) {
-    const auto own = trips_of(pair);
-    // From the end, where cards are: the shared tickets come first.
-    trips.push_back(own.last(std::min<std::size_t>(own.size(), settings_.fit_trips_per_pair)));
-  }
+  trips.reserve(busy_.pairs.size());
+  for (const Pair& pair : busy_.pairs) trips.push_back(trips_of(pair));
   for (int round = 0; round < settings_.rounds; ++round) {
+    // The early rounds only need to get close, for which a quarter of the trips will do.
+    const std::size_t most = settings_.fit_trips_per_pair / (3 * round < 2 * settings_.rounds ? 4 : 1);
     std::vector<double> shares = logit_utilities(choices.features, logit_);
     to_shares(busy_, shares);
     double habitual = 1, repeated = 2;
     for (std::size_t i = 0; i < busy_.pairs.size(); ++i) {
       const Pair& pair = busy_.pairs[i];
-      times_.fill_sample(times, pair, trips[i], sample_);
+      // From the end, where the cards are: shared tickets come first.
+      const auto some = trips[i].last(std::min(trips[i].size(), most));
+      times_.fill_sample(times, pair, some, sample_);
       mixture_.assign(sample_, floored(pair.of(shares)), habit_);
-      times_.observe(times, pair, trips[i], mixture_.responsibilities);
+      times_.observe(times, pair, some, mixture_.responsibilities);
       std::ranges::copy(mixture_.draws, pair.of(choices.chosen).begin());
       if (pair.size == 1) continue;
       habitual += mixture_.habitual;

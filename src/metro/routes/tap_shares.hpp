@@ -40,15 +40,11 @@ class TapShares {
   /// Whether there were enough trips on the network to learn from.
   bool usable() const { return !busy_.pairs.empty(); }
   const std::vector<double>& logit() const { return logit_; }
-  const TimeModel& time_model() const { return times_; }
-  double habit() const { return habit_; }
-  /// The number of choices that a model's shares are worth.
-  double prior_strength() const { return prior_strength_; }
   /// The pairs that it learnt from.
   const RouteSets& busy_pairs() const { return busy_; }
 
-  /// Sets prior_strength() to what best predicts half of each pair's cards from the other half.
-  /// `shares` is a model's, for busy_pairs().
+  /// Sets how many choices a model's shares are worth, to what best predicts half of each pair's cards from
+  /// the other half. `shares` is a model's, for busy_pairs().
   void calibrate(std::span<const double> shares);
   /// The busy pairs that are measured and told apart, to train other models on.
   RouteExamples examples(std::span<const double> shares);

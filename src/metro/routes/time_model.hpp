@@ -49,8 +49,6 @@ class TimeModel {
   /// `gate_seconds` is a first guess of the time in the two stations.
   TimeModel(const network::MetroGraph& graph, double gate_seconds);
 
-  double pace_spread() const { return pace_spread_; }
-
   RouteTimes times_of(const RouteSets& sets) const;
   /// `trips` are those of `pair`, in order of rider.
   void fill_sample(const RouteTimes& times, const Pair& pair, std::span<const TimedTrip> trips,

@@ -23,7 +23,7 @@ double visitor_score(StationFeatures centre, const Scaler& scaler) {
 
 std::string name_of(const StationFeatures& centre, const Scaler& scaler, const TypeNameSettings& settings) {
   const double tide = tide_of(centre);
-  const std::string use = tide > 0 ? "residential" : "office";
+  std::string use = tide > 0 ? "residential" : "office";
   if (std::abs(tide) >= settings.clear_tide) return use;
   if (visitor_score(centre, scaler) >= settings.visitor_deviations) return "tourist_hub";
   return std::abs(tide) >= settings.slight_tide ? "mixed_" + use : "mixed";

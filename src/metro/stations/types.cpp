@@ -17,6 +17,7 @@ double stabilised(int feature, double value) {
 
 std::vector<double> raw_point(const StationTypeModel& model, const StationFeatures& station) {
   std::vector<double> point;
+  point.reserve(model.features.size());
   for (const int f : model.features)
     point.push_back(model.stabilise ? stabilised(f, station[f]) : station[f]);
   return point;
@@ -149,6 +150,7 @@ StationTypeModel fit_station_types(std::span<const StationFeatures> all_stations
   }
 
   std::vector<StationFeatures> centres;
+  centres.reserve(memberships.columns());
   for (std::size_t type = 0; type < memberships.columns(); ++type) {
     centres.push_back(centre_of(stations, memberships, type, settings.fuzziness));
   }
