@@ -1,6 +1,7 @@
 """Route sets by Yen's k shortest paths in NetworkX, for a network without branches."""
 
 from itertools import groupby, permutations
+from statistics import median
 
 import networkx as nx
 import polars as pl
@@ -18,12 +19,13 @@ def graph_of(sections: pl.DataFrame, transfers: pl.DataFrame, change_seconds: fl
         (s, a, b): walk
         for s, a, b, walk in transfers.select("station", "from_line", "to_line", "walk_seconds").iter_rows()
     }
+    usual_walk = median(walks.values())
     for station, lines in waits.items():
         for line, wait in lines.items():
             graph.add_edge((station, "entry"), (station, line), weight=wait)
             graph.add_edge((station, line), (station, "exit"), weight=0)
         for a, b in permutations(lines, 2):
-            walk = walks.get((station, a, b), walks.get((station, b, a), transfers["walk_seconds"].median()))
+            walk = walks.get((station, a, b), walks.get((station, b, a), usual_walk))
             graph.add_edge((station, a), (station, b), weight=change_seconds + walk + lines[b])
     return graph
 
