@@ -13,10 +13,23 @@ engine::Stages all_stages() {
   // The railway: from tickets to where people live and how they travel.
   STAGE(railway);
   STAGE(tickets);
+  STAGE(residence_forest);
   STAGE(residence);
+  STAGE(ring_distance);
   STAGE(rings);
+  STAGE(ring_quality);
   STAGE(chains);
+  STAGE(shape_shares);
   STAGE(city_od);
+
+  // Why they travel, and what follows for the railway.
+  STAGE(purpose_rules);
+  STAGE(purpose_model);
+  STAGE(purposes);
+  STAGE(purpose_shares);
+  STAGE(moves);
+  STAGE(overriding);
+  STAGE(habits);
 
   // Cards: from taps to trips and flows.
   STAGE(devices);

@@ -48,6 +48,11 @@ struct DayRange {
   int size() const { return last < first ? 0 : last - first + 1; }
   DayRange within(DayRange other) const { return {std::max(first, other.first), std::min(last, other.last)}; }
   bool operator==(const DayRange&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & first & last;
+  }
 };
 
 /// These write `YYYY-MM-DD` and `YYYY-MM-DD HH:MM:SS`, and return the end of the text.

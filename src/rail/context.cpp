@@ -31,6 +31,8 @@ Context::Context(const Calendar& calendar, DayRange observed, std::span<const Po
     const Date date = date_of(day);
     facts.year = static_cast<std::int16_t>(date.year);
     facts.month = static_cast<std::int8_t>(date.month);
+    facts.day_of_year = static_cast<std::int16_t>(day + 1 - new_year(date.year));
+    facts.weekday = static_cast<std::int8_t>(weekday_of(day));
     const bool begun = date.month >= seasons.summer_first_month;
     const bool lasts = date.month <= seasons.summer_last_month;
     facts.summer = seasons.summer_first_month <= seasons.summer_last_month ? begun && lasts : begun || lasts;

@@ -11,12 +11,17 @@
 
 namespace fareflow::rail {
 
+struct Residence {
+  int year = 0;
+  City city = City::none;
+  float confidence = 0;  ///< the probability that `city` is right
+};
+
 /// What is known of a passenger besides the tickets. Any of it may be missing.
 struct Passenger {
   City native = City::none;
-  int birth_year = 0;               ///< 0 if unknown
-  City previous_home = City::none;  ///< in the year before the first ticket, from an earlier run
-  float previous_confidence = 0;
+  int birth_year = 0;  ///< 0 if unknown
+  Residence previous;  ///< from an earlier run; its year is 0 if there is none
 };
 
 struct SeasonSettings {
@@ -34,17 +39,26 @@ struct DayFacts {
   std::int32_t workdays_before = 0;
   std::int16_t year = 0;
   std::int16_t holiday = 0;  ///< numbers the holidays, widened by bridge days, from 1; else 0
+  std::int16_t day_of_year = 0;
   std::int8_t month = 0;
+  std::int8_t weekday = 0;
   /// 1 in the first half of a holiday or the winter vacation, when people set out; -1 in the second; else 0.
   std::int8_t tide = 0;
   bool summer = false;
   bool winter_vacation = false;
   bool winter_festival = false;  ///< the break itself with its bridge days: Spring Festival in China
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & ordinary_days_before & weekend_nights_before & workdays_before & year & holiday & day_of_year &
+        month & weekday & tide & summer & winter_vacation & winter_festival;
+  }
 };
 
 /// What all passengers share, laid out for quick look-up. Build it once per run.
 class Context {
  public:
+  Context() = default;
   /// `observed` holds every ticket's day of departure. `cities` has a position per city code, or is empty.
   Context(const Calendar& calendar, DayRange observed, std::span<const Position> cities = {},
           const SeasonSettings& seasons = {});
@@ -71,13 +85,18 @@ class Context {
   /// To the nearest other city. It needs positions.
   float nearest_km(City city) const { return nearest_km_[index(city)]; }
 
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & observed_ & first_ & last_index_ & days_ & years_ & cities_ & nearest_km_;
+  }
+
  private:
   void find_nearest();
   void mark_holidays(const Calendar& calendar, const SeasonSettings& seasons);
 
   DayRange observed_;
-  Day first_;
-  int last_index_;
+  Day first_ = 0;
+  int last_index_ = 0;
   std::vector<DayFacts> days_;
   std::vector<DayRange> years_;
   std::vector<std::array<float, 3>> cities_;  ///< km from the Earth's centre

@@ -10,6 +10,8 @@ constexpr float kShortestPauseDays = 0.125F;
 /// Close cities are sought among this many of the busiest, which keeps the search linear in the tickets.
 constexpr int kBusiestCities = 8;
 constexpr int kTermWindowDays = 35;
+/// When the records begin or end, however soon before the first ticket or after the last.
+constexpr float kOddsOfBeingHome = 5;
 
 }  // namespace
 
@@ -29,7 +31,7 @@ Evidence::Evidence(const Context& context, const EvidenceSettings& settings)
     const float odds = days / settings.even_pause_days;
     pause_log_odds_[1][step] = std::log(odds / (1 + odds * missed * missed / 4)) / 2;
     pause_log_odds_[0][step] = std::log((1 + odds) / (1 + odds * missed));
-    edge_log_odds_[step] = std::log((2 + odds) / (1 + odds * missed));
+    edge_log_odds_[step] = std::log((kOddsOfBeingHome + odds) / (1 + odds * missed));
   }
 }
 

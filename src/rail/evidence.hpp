@@ -15,6 +15,11 @@ struct EvidenceSettings {
   float even_pause_days = 2;             ///< a pause of this length speaks neither for nor against a home
   float vacation_weight = 0.4F;          ///< what a day of a holiday or vacation counts in a pause's length
   float unticketed_share = 0.1F;         ///< of moves between cities: those made by other means
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & transfer_seconds & close_km & even_pause_days & vacation_weight & unticketed_share;
+  }
 };
 
 /// What a city gains from the pauses spent there: between tickets, before the first and after the last.

@@ -54,6 +54,12 @@ struct RingSettings {
   Seconds outing_seconds = 24 * kHour;   ///< a same-city leg and its return this soon are one ring
   int student_age = 22;                  ///< the oldest
   int retired_age = 60;                  ///< the youngest
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & method & distance & plain_threshold_days & transfer_seconds & outing_seconds & student_age &
+        retired_age;
+  }
 };
 
 /// Why two neighbouring tickets are joined or cut. The cuts come last.

@@ -40,7 +40,8 @@ std::span<const Residence> ResidenceFinder::find(std::span<const Ticket> history
                                                  const Passenger& passenger) {
   evidence_.gather(history);
   for (const TravelYear& year : evidence_.years()) score(year, passenger.native);
-  if (evidence_.years().size() > 1 || passenger.previous_home != City::none) share_between_years(passenger);
+  if (evidence_.years().size() > 1 || passenger.previous.city != City::none)
+    share_between_years(passenger.previous);
   homes_.clear();
   for (const TravelYear& year : evidence_.years()) {
     const Candidate& best = weigh(evidence_.of(year));
@@ -76,10 +77,15 @@ void ResidenceFinder::score(const TravelYear& year, City native) {
 }
 
 // The homes of successive years are a Markov chain, and this is its forward and backward pass.
-void ResidenceFinder::share_between_years(const Passenger& passenger) {
+void ResidenceFinder::share_between_years(const Residence& previous) {
   const float loyalty = (1 - settings_.move_share) / settings_.move_share * kPlacesToMoveTo;
-  const auto pass = [&](auto years) {
+  const auto pass = [&](auto years, bool recall) {
     for (const TravelYear& year : years) {
+      // The earlier run knows its year better than the few days of it that this one may have.
+      if (recall && year.year >= previous.year) {
+        belief_.assign(1, {{}, previous.city, 0, 0, previous.confidence});
+        recall = year.year == previous.year;
+      }
       const std::span<Candidate> candidates = evidence_.of(year);
       numbers_.clear();
       for (const Candidate& neighbour : belief_) numbers_.number(neighbour.city);
@@ -95,11 +101,8 @@ void ResidenceFinder::share_between_years(const Passenger& passenger) {
     }
     belief_.clear();
   };
-  if (passenger.previous_home != City::none) {
-    belief_.push_back({{}, passenger.previous_home, 0, 0, passenger.previous_confidence});
-  }
-  pass(evidence_.years());
-  pass(evidence_.years() | std::views::reverse);
+  pass(evidence_.years(), previous.city != City::none);
+  pass(evidence_.years() | std::views::reverse, false);
 }
 
 }  // namespace fareflow::rail

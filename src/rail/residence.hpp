@@ -19,12 +19,12 @@ struct ResidenceSettings {
   float native_weight = 1;
   float school_weight = 3;
   float move_share = 0.05F;  ///< of passengers: those who move from one year to the next
-};
 
-struct Residence {
-  int year;
-  City city;
-  float confidence;  ///< the probability that `city` is right
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & evidence & pause_weight & ordinary_weight & weekend_weight & visits_weight & origin_weight &
+        holiday_weight & native_weight & school_weight & move_share;
+  }
 };
 
 /// Finds homes without labels. Keep one for many passengers: it reuses its buffers.
@@ -41,7 +41,7 @@ class ResidenceFinder {
 
  private:
   void score(const TravelYear& year, City native);
-  void share_between_years(const Passenger& passenger);
+  void share_between_years(const Residence& previous);
 
   ResidenceSettings settings_;
   Evidence evidence_;

@@ -3,8 +3,6 @@
 namespace fareflow::rail {
 namespace {
 
-/// A candidate on which the first trees agree this well needs no more of them.
-constexpr float kSettledShare = 0.97F;
 /// The forest hears of a year's likeliest cities only, however many it has.
 constexpr std::size_t kMostCandidates = 8;
 
@@ -109,7 +107,7 @@ void ResidenceBatch::add(std::span<const Ticket> history, const Passenger& passe
   const Evidence& evidence = finder_.evidence();
   for (std::size_t i = 0; i < homes.size(); ++i) {
     homes_.push_back(homes[i]);
-    if (model_.doubt == 0) continue;
+    if (!model_.trained()) continue;
     Leaders scores;
     for (const Candidate& c : evidence.of(evidence.years()[i])) scores.add(c.score());
     if (scores.first - scores.second > model_.doubt) {
@@ -124,7 +122,7 @@ void ResidenceBatch::add(std::span<const Ticket> history, const Passenger& passe
 
 void ResidenceBatch::decide() {
   std::span<const ClassShares> votes;
-  if (!model_.forest.empty()) votes = scorer_.vote(model_.forest, doubtful_.values, kSettledShare);
+  if (!model_.forest.empty()) votes = scorer_.vote(model_.forest, doubtful_.values, kSettledHomeShare);
   for (std::size_t i = 0; i < doubtful_homes_.size(); ++i) {
     Residence& home = homes_[doubtful_homes_[i]];
     const Residence chosen = model_.choose(doubtful_, i, votes);

@@ -8,7 +8,7 @@
 
 #include "learn/forest.hpp"
 #include "rail/residence.hpp"
-#include "rail/validation.hpp"
+#include "rail/training.hpp"
 
 namespace fareflow::rail {
 
@@ -79,6 +79,7 @@ struct ResidenceModel {
   double score_weight = 1, forest_weight = 0;  ///< on the two log odds
   double in_running = 1;                       ///< the share of homes that are among the cities left
 
+  bool trained() const { return doubt > 0; }
   /// The likeliest of one year's candidates. `votes` has the forest's for all of `rows`, or is empty.
   Residence choose(const CandidateRows& rows, std::size_t year, std::span<const ClassShares> votes) const;
 
@@ -87,6 +88,9 @@ struct ResidenceModel {
     archive & forest & doubt & score_weight & forest_weight & in_running;
   }
 };
+
+/// A candidate on which the first trees agree this well needs no more of them.
+inline constexpr float kSettledHomeShare = 0.97F;
 
 /// The forest's log odds that a candidate is the home.
 double log_odds_of(const ClassShares& vote);

@@ -98,9 +98,7 @@ ResidenceTraining train_residence(const LabelledYears& labelled, const TrainingS
 
   std::vector<ClassShares> votes;
   if (running.contested.size() > 0) {
-    ForestSettings forest = {.trees = settings.trees, .leaf_rows = settings.leaf_rows, .seed = settings.seed};
-    if (forest.leaf_rows == 0) forest.leaf_rows = choose_leaf_rows(running.contested, forest);
-    model.forest = grow_forest(running.contested, forest);
+    model.forest = train_forest(running.contested, settings);
     training.importance = model.forest.importance;
     const std::vector<ClassShares> unseen = vote_out_of_bag(model.forest, running.contested);
     votes.resize(rows.cities.size());

@@ -21,14 +21,6 @@ struct LabelledYears {
   }
 };
 
-struct TrainingSettings {
-  int trees = 100;
-  int leaf_rows = 0;  ///< 0 to choose by validation
-  /// A learnt model replaces the default only if it leads by this many on people left out.
-  double standard_errors = 1.5;
-  std::uint64_t seed = 0;
-};
-
 /// Passengers are reported by their tickets in the year, in these groups.
 inline constexpr std::array<std::string_view, 3> kTripGroups = {"1", "2", "3+"};
 
@@ -38,22 +30,12 @@ struct FlowRule {
   std::string rule;
   std::int64_t years;
   double agreement;  ///< with the model
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & trip_group & rule & years & agreement;
-  }
 };
 
 /// Years whose confidence lies in one band.
 struct ConfidenceBand {
   std::int64_t years = 0, right = 0;
   double confidence = 0;  ///< summed
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & years & right & confidence;
-  }
 };
 /// Where each band starts.
 inline constexpr std::array kConfidenceBands = {0.0, 0.6, 0.8, 0.9, 0.99};
@@ -66,11 +48,6 @@ struct ResidenceTraining {
   std::array<ConfidenceBand, kConfidenceBands.size()> bands;
   std::vector<double> importance;  ///< by Feature, even if the forest lost
   std::vector<FlowRule> flow;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & model & contest & by_trips & bands & importance & flow;
-  }
 };
 
 ResidenceTraining train_residence(const LabelledYears& labelled, const TrainingSettings& settings);

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "rail/links.hpp"
-#include "rail/validation.hpp"
+#include "rail/training.hpp"
 
 namespace fareflow::rail {
 
@@ -24,11 +24,6 @@ struct RingFit {
   RingDistance distance;  ///< the fitted one if it won, else the one given
   Contest contest;        ///< by five folds of people
   bool fitted = false;
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & distance & contest & fitted;
-  }
 };
 
 /// Moves the threshold and weights from `start` to where they make the fewest errors. The result must beat

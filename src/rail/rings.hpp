@@ -36,6 +36,10 @@ struct Ring {
   }
 };
 
+inline std::string_view letters_of(const Ring& ring) {
+  return {ring.signature.begin(), std::ranges::find(ring.signature, 0)};
+}
+
 /// Calls `visit(from, to, ticket)` for each edge of a ring in order. `ticket` is null for a gap.
 template <class Visit>
 void for_each_edge(const Ring& ring, std::span<const Ticket> history, Visit visit) {

@@ -26,24 +26,26 @@ class Chains : public BucketStage {
                          ordinal("rings")}}}};
   }
 
+  void begin(Context& context) override { context.provide(settings_); }
+
   void visit(Bucket& bucket) override {
     const DayRange period = bucket.context().job().period;
     const Rings& rings = bucket.get<Rings>();
     store::Table& table = bucket.table("chains");
+    chains_.clear();
     for (std::size_t person = 0; person < rings.people(); ++person) {
-      std::span<const rail::Ring> reported = rings[person];
-      while (!reported.empty() && day_of(reported.front().start) < period.first)
-        reported = reported.subspan(1);
-      while (!reported.empty() && day_of(reported.back().start) > period.last)
-        reported = reported.first(reported.size() - 1);
-      for_each_chain(reported, [&](std::span<const rail::Ring> chain) {
-        table.add(person, chain.front().year, chain_type(chain, settings_), chain.size());
+      for_each_chain(reported(rings[person], period), [&](std::span<const rail::Ring> chain) {
+        const rail::ChainType type = chain_type(chain, settings_);
+        chains_.push_back({chain.front().year, type});
+        table.add(person, chain.front().year, type, chain.size());
       });
     }
+    bucket.provide(chains_);
   }
 
  private:
   rail::ChainSettings settings_;
+  std::vector<Chain> chains_;
 };
 
 }  // namespace

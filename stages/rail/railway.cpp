@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "engine/models.hpp"
 #include "engine/stage.hpp"
 #include "stages/rail/products.hpp"
 
@@ -31,7 +32,8 @@ class Railway : public GlobalStage {
     const Cities& cities = context.provide(place_stations(context));
     DayRange observed = context.observed({"tickets"});
     if (observed.size() == 0) observed = {0, 0};
-    context.provide(rail::Context(context.calendar(), observed, city_centres(context, cities), seasons_));
+    save_model(context, context.provide(rail::Context(context.calendar(), observed,
+                                                      city_centres(context, cities), seasons_)));
   }
 
  private:

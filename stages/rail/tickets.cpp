@@ -2,6 +2,7 @@
 
 #include "engine/stage.hpp"
 #include "rail/history.hpp"
+#include "stages/rail/previous_homes.hpp"
 #include "stages/rail/products.hpp"
 #include "stages/rail/ticket_sieve.hpp"
 
@@ -18,12 +19,17 @@ class Tickets : public BucketStage {
         .about = "Leaves out refunds and repeats, and puts each passenger's tickets in the order of travel.",
         .visits = {kPassengers},
         .needs = {from_stage("railway")},
-        .uses = {from_input("tickets"), from_input("passengers")}};
+        .uses = {from_input("tickets"), from_input("passengers"), job_sets("previous")}};
+  }
+
+  void begin(Context& context) override {
+    if (!context.job().previous.empty()) previous_.emplace(context);
   }
 
   void visit(Bucket& bucket) override {
     read_tickets(bucket);
     read_passengers(bucket);
+    if (previous_) previous_->add_to(histories_, bucket);
     bucket.provide(histories_);
   }
 
@@ -69,6 +75,7 @@ class Tickets : public BucketStage {
     bucket.account("passengers", Outcome::ignored, "the passenger has another row", repeats);
   }
 
+  std::optional<PreviousHomes> previous_;
   TicketSieve sieve_;
   rail::HistorySorter sorter_;
   Histories histories_;

@@ -90,7 +90,7 @@ TEST(Residence, LeansOnOtherYearsYetFollowsAMove) {
   const Context context = years(2018, 2019);
   const std::string in_b = "BC 2018-03-05, CB 2018-03-07, BD 2018-10-15, DB 2018-10-17, ";
   EXPECT_EQ(homes(in_b + "AB 2019-06-20", {}, context), "BB");
-  EXPECT_EQ(homes("AB 2019-06-20", {.previous_home = city('B'), .previous_confidence = 0.99F}), "B");
+  EXPECT_EQ(homes("AB 2019-06-20", {.previous = {2018, city('B'), 0.99F}}), "B");
   EXPECT_EQ(
       homes(in_b + "BA 2019-01-20, AC 2019-05-13, CA 2019-05-15, AB 2019-10-01, BA 2019-10-06", {}, context),
       "BA");
@@ -99,6 +99,9 @@ TEST(Residence, LeansOnOtherYearsYetFollowsAMove) {
 TEST(Residence, NeedsOnlyWeeksOfData) {
   const Context weeks(china(), {testing::day("2019-12-10"), testing::day("2020-01-20")});
   EXPECT_EQ(homes("AB 2019-12-29, BA 2020-01-03", {}, weeks), "AA");
+  const Context days(china(), {testing::day("2019-03-04"), testing::day("2019-03-08")});
+  EXPECT_EQ(homes("AB 2019-03-04, BA 2019-03-06, AC 2019-03-06, CA 2019-03-08", {}, days), "A");
+  EXPECT_EQ(homes("AB 2019-03-04, BA 2019-03-08", {}, days), "A");
 }
 
 TEST(Evidence, CountsStaysAndVisitsButNoTransfers) {

@@ -78,8 +78,7 @@ std::vector<Ticket> along(const std::string& route, int days = 2) {
 TEST(Rings, HaveATopologyAndASignature) {
   const auto shape = [](const std::string& route) {
     const Ring ring = rings_of(along(route)).at(0);
-    return std::string(kTopologyNames[index(ring.topology)]) + " " +
-           std::string(ring.signature.begin(), std::ranges::find(ring.signature, 0));
+    return std::string(kTopologyNames[index(ring.topology)]) + " " + std::string(letters_of(ring));
   };
   EXPECT_EQ(shape("AA"), "same_city AA");
   EXPECT_EQ(shape("AF"), "round_trip ABA");

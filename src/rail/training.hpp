@@ -3,7 +3,23 @@
 #include <cmath>
 #include <cstdint>
 
+#include "learn/forest.hpp"
+
 namespace fareflow::rail {
+
+struct TrainingSettings {
+  int trees = 100;
+  int leaf_rows = 0;  ///< 0 to choose by validation
+  /// A learnt model replaces the default only if it leads by this many on people left out.
+  double standard_errors = 1.5;
+  std::uint64_t seed = 0;
+};
+
+inline Forest train_forest(const LabelledRows& rows, const TrainingSettings& settings) {
+  ForestSettings forest = {.trees = settings.trees, .leaf_rows = settings.leaf_rows, .seed = settings.seed};
+  if (forest.leaf_rows == 0) forest.leaf_rows = choose_leaf_rows(rows, forest);
+  return grow_forest(rows, forest);
+}
 
 /// Compares a learnt method with the default on labelled cases that the learning did not see.
 class Contest {
@@ -32,11 +48,6 @@ class Contest {
   bool learnt_wins(double standard_errors) const {
     return static_cast<double>(learnt_right_ - default_right_) >
            standard_errors * std::sqrt(static_cast<double>(squared_gains_ + gain_ * gain_));
-  }
-
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & cases_ & default_right_ & learnt_right_;
   }
 
  private:
