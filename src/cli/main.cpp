@@ -8,6 +8,7 @@
 #include "comm/world.hpp"
 #include "core/error.hpp"
 #include "engine/run.hpp"
+#include "output/explain/explain.hpp"
 #include "output/export.hpp"
 #include "stages/list.hpp"
 
@@ -73,6 +74,16 @@ void add_export(CLI::App& app, Action& action) {
   command.on_one_rank(action, output::export_table);
 }
 
+void add_explain(CLI::App& app, Action& action) {
+  using Options = std::pair<std::string, std::string>;
+  const Command<Options> command{
+      app.add_subcommand("explain", "Show one person's records, each decision and its reason")};
+  command.app->add_option("RESULTS", command.options->first, "The results folder")->required();
+  command.app->add_option("ID", command.options->second, "As `fareflow export` shows it")->required();
+  command.on_one_rank(
+      action, [](const Options& given) { fmt::print("{}", output::explain(given.first, given.second)); });
+}
+
 void add_generate(CLI::App& app, Action& action) {
   const Command<GenerateOptions> command{
       app.add_subcommand("generate", "Simulate input, with its truth and a job file")};
@@ -107,6 +118,7 @@ int run_command(comm::World& world, int argc, char** argv) {
     add_run(app, action);
     add_tables(app, action);
     add_export(app, action);
+    add_explain(app, action);
     add_generate(app, action);
     add_reference(app, action);
     try {

@@ -1,1 +1,1 @@
-fareflow_folder(output PUBLIC fareflow_store)
+fareflow_folder(output PUBLIC fareflow_store PRIVATE fareflow_stages)
