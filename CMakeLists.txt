@@ -26,6 +26,8 @@ foreach(folder IN LISTS FAREFLOW_FOLDERS)
   add_subdirectory(${folder})
 endforeach()
 
+add_subdirectory(tools/benchmarks)
+
 option(FAREFLOW_TESTS "Build the tests" ON)
 if(FAREFLOW_TESTS)
   enable_testing()

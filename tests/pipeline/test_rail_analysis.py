@@ -118,7 +118,7 @@ def test_labels_of_strangers_change_nothing(desk):
 
 @pytest.fixture
 def migrant(desk):
-    """Mei lives in A. She goes to her native N for Spring Festival, to B for work and to C over National Day."""
+    """Mei lives in A. She goes to her native N for Spring Festival, to B for work and to C in October."""
     tickets = outing("mei", "A", "N", "2019-02-02", 8, ",G1") + outing(
         "mei", "A", "B", "2019-03-04", 2, ",G2"
     )

@@ -1,0 +1,3 @@
+# Programs that time one method alone. The benchmark of the same name builds each.
+add_executable(benchmark_forest EXCLUDE_FROM_ALL forest.cpp)
+target_link_libraries(benchmark_forest PRIVATE fareflow_learn)

@@ -1,0 +1,123 @@
+"""The forest beside scikit-learn's on one core, and the rail job with a saved forest beside DuckDB's."""
+
+import argparse
+import subprocess
+import time
+from pathlib import Path
+
+import duckdb
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
+
+from benchmarks.frame import ROOT, Bench, positive, print_measurements, print_table
+from benchmarks.rail import TICKETS_A_PERSON, quoted
+
+LABELLED_PEOPLE = 100_000
+Floats = NDArray[np.float32]
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--part", choices=["both", "forest", "job"], default="both")
+    parser.add_argument("--rows", type=positive, default=365_000, help="the most to train on")
+    parser.add_argument("--tickets", type=positive, default=20_000_000, help="about how many for the job")
+
+
+def run(bench: Bench, options: argparse.Namespace) -> None:
+    labelled = bench.generate("rail", people=LABELLED_PEOPLE + options.rows // 10)
+    if options.part != "job":
+        compare_forests(bench, candidate_rows(labelled), options.rows)
+    if options.part != "forest":
+        compare_jobs(bench, labelled, options.tickets)
+
+
+def candidate_rows(data: Path) -> Floats:
+    """For each passenger and city: whether it is the home, and then the paper's evidence."""
+    table = duckdb.sql(f"""
+        WITH city AS (SELECT station, city FROM {quoted(data / "rail_stations.csv")}),
+        ticket AS (
+          SELECT passenger, departure, f.city AS a, t.city AS b, ticket_type = 'student' AS student,
+                 lag(departure) OVER w IS NULL AS first, lead(f.city) OVER w AS next,
+                 epoch(lead(departure) OVER w - arrival) / 86400 AS pause
+          FROM {quoted(data / "tickets.csv")}
+               JOIN city f ON from_station = f.station JOIN city t ON to_station = t.station
+          WINDOW w AS (PARTITION BY passenger ORDER BY departure)),
+        visit AS (
+          SELECT passenger, a AS city, 1 AS leaves, 0 AS stay, 0 AS loose, student,
+                 if(first, dayofyear(departure), 0) AS before, 0 AS after FROM ticket
+          UNION ALL SELECT passenger, b, 0, if(next = b, pause, 0), if(next != b, pause, 0), student,
+                 0, if(next IS NULL, 366 - dayofyear(departure), 0) FROM ticket),
+        candidate AS (
+          SELECT passenger, city, count(*) AS visits, sum(leaves) AS leaves, sum(stay) AS stay,
+                 max(stay) AS longest, sum(loose) AS loose,
+                 sum(before) AS before, sum(after) AS after, sum(student::INT) AS student
+          FROM visit GROUP BY ALL)
+        SELECT c.city = home.city, visits, leaves, stay, longest, loose, before, after, student,
+               c.city IS NOT DISTINCT FROM native_city, coalesce(birth_year - 1900, 0),
+               count(*) OVER p, sum(visits) OVER p, visits / max(visits) OVER p,
+               stay - max(stay) OVER p, max(before) OVER p, max(after) OVER p
+        FROM candidate c JOIN {quoted(data / "residence_labels.csv")} home USING (passenger)
+             LEFT JOIN {quoted(data / "passengers.csv")} USING (passenger)
+        WINDOW p AS (PARTITION BY passenger) ORDER BY passenger, c.city""")
+    return np.column_stack(list(table.fetchnumpy().values())).astype(np.float32)
+
+
+def compare_forests(bench: Bench, rows: Floats, most: int) -> None:
+    training, scoring = rows[:most], rows[most:]
+    features = rows.shape[1] - 1
+    paths = [bench.scratch / name for name in ("training", "scoring", "votes")]
+    training.tofile(paths[0])
+    scoring.tofile(paths[1])
+    subprocess.run(["bash", "-c", "source tools/setup.sh && build benchmark_forest"], cwd=ROOT, check=True)
+    printed = subprocess.run(
+        ["benchmark_forest", str(features), *paths], capture_output=True, check=True
+    ).stdout
+    our_training, our_scoring = map(float, printed.split())
+
+    peer = RandomForestClassifier(100, criterion="entropy", min_samples_leaf=5, random_state=0)
+    seen, unseen = np.ascontiguousarray(training[:, 1:]), np.ascontiguousarray(scoring[:, 1:])
+    start = time.perf_counter()
+    peer.fit(seen, training[:, 0])
+    trained = time.perf_counter()
+    peer_votes = peer.predict_proba(unseen)[:, 1]
+    runs = [
+        ("fareflow", our_training, our_scoring, np.loadtxt(paths[2])),
+        ("scikit-learn", trained - start, time.perf_counter() - trained, peer_votes),
+    ]
+    print(f"100 trees on {len(training):,} simulated rows of {features} features; {len(scoring):,} scored\n")
+    print_table(
+        [
+            "program",
+            "training seconds",
+            "/ fareflow's",
+            "scoring microseconds a row",
+            "/ fareflow's",
+            "rows right",
+        ],
+        [
+            [
+                name,
+                f"{train:.2f}",
+                f"{train / our_training:.1f}",
+                f"{1e6 * score / len(scoring):.2f}",
+                f"{score / our_scoring:.1f}",
+                f"{np.mean((votes > 0.5) == scoring[:, 0]):.2%}",
+            ]
+            for name, train, score, votes in runs
+        ],
+    )
+
+
+def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
+    labels = f"inputs.residence_labels={labelled / 'residence_labels.csv'}"
+    model = bench.fareflow(
+        labelled / "job.yaml", "--set", labels, "--only", "residence", name="training"
+    ).output
+    data = bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON)))
+    job = data / "job.yaml", "--set", f"residence.model={model}"
+    print_measurements(
+        f"About {tickets:,} simulated tickets with a saved residence forest, {bench.ranks} cores",
+        bench.fareflow(*job, "--only", "residence,rings,chains,city_od"),
+        bench.fareflow(*job, name="fareflow with purposes and shares"),
+        bench.peer("DuckDB", "rail_duckdb", data / "tickets.csv", data / "rail_stations.csv"),
+    )
