@@ -11,14 +11,27 @@
 namespace fareflow {
 namespace {
 
-std::string map_unicode(std::string_view text, int options) {
+std::string map_run(std::string_view text, int options) {
   utf8proc_uint8_t* mapped = nullptr;
   const auto size = utf8proc_map(
       reinterpret_cast<const utf8proc_uint8_t*>(text.data()), static_cast<utf8proc_ssize_t>(text.size()),
       &mapped,
       static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_IGNORE | options));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
-  return std::string(trim(size < 0 ? text : std::string_view(reinterpret_cast<const char*>(mapped), size)));
+  return std::string(size < 0 ? text : std::string_view(reinterpret_cast<const char*>(mapped), size));
+}
+
+/// Circled numbers, U+2460 to U+24FF, stay as they are: Chinese bus stops are told apart by them.
+std::string map_unicode(std::string_view text, int options) {
+  std::string mapped;
+  std::size_t start = 0;
+  for (std::size_t at = 0; (at = text.find('\xE2', at)) != std::string_view::npos; ++at) {
+    const std::string_view character = text.substr(at, 3);
+    if (at < start || character.size() < 3 || character < "\u2460" || character > "\u24FF") continue;
+    mapped.append(map_run(text.substr(start, at - start), options)).append(character);
+    start = at + 3;
+  }
+  return std::string(trim(mapped + map_run(text.substr(start), options)));
 }
 
 std::vector<std::string_view> characters(std::string_view text) {
@@ -62,7 +75,13 @@ std::string normalise(std::string_view text) {
   return is_ascii(text) ? std::string(trim(text)) : map_unicode(text, 0);
 }
 
-std::string fold(std::string_view text) { return map_unicode(text, UTF8PROC_CASEFOLD); }
+std::string fold(std::string_view text) {
+  if (!is_ascii(text)) return map_unicode(text, UTF8PROC_CASEFOLD);
+  std::string folded(trim(text));
+  for (char& letter : folded)
+    letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+  return folded;
+}
 
 std::string nearest(std::string_view word, std::span<const std::string> candidates) {
   const auto letters = characters(word);
