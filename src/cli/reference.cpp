@@ -27,6 +27,8 @@ std::string describe(const std::vector<engine::Setting>& settings) {
 }
 
 std::string describe(const input::InputSchema& schema) {
+  if (schema.name == "gtfs")
+    return "| `gtfs` | a feed's zip or folder, for `network`, `transfers` and `bus_stops` | |\n";
   std::vector<std::string> roles[2];
   for (const input::Role& role : schema.roles) {
     if (role.kind == input::Kind::rest) continue;

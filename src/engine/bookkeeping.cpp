@@ -95,7 +95,7 @@ class AccountingStage : public GlobalStage {
     for (const LoadedInput& loaded : *accounts.inputs) {
       const std::string& name = loaded.schema->name;
       std::map<std::string, std::map<std::string, std::int64_t>> reasons;
-      if (loaded.account.ignored > 0) reasons["ignored"]["its action is `ignore`"] = loaded.account.ignored;
+      reasons["ignored"] = loaded.account.ignored_for;
       for (const auto& [reason, cause] : loaded.account.causes) reasons["rejected"][reason] = cause.rows;
       for (const store::RowCount& count : accounts.counts) {
         if (count.input == name) reasons[count.outcome][count.reason] += count.rows;

@@ -32,7 +32,8 @@ std::uint64_t hash_layouts(const std::vector<input::Layout>& layouts) {
     text += fmt::format(
         "{}", std::tuple(layout.encoding, layout.delimiter, layout.header, index(layout.date_order),
                          index(layout.decimal), index(layout.coordinates), layout.timezone, layout.columns,
-                         layout.when, layout.constants, layout.values));
+                         layout.when, layout.constants, layout.values, layout.matrix, layout.sheets,
+                         layout.members));
     for (const input::InputFile& file : layout.files)
       text += fmt::format("{:?} {}", file.name, file_stamp(file.path));
   }
@@ -63,7 +64,7 @@ Fingerprints::Fingerprints(const Job& job)
                          combine(common_, hash_path("previous", job.previous)));
   for (const auto& [name, layouts] : job.inputs) {
     inputs_[name] = hash_layouts(layouts);
-    if (name == "calendar" || name == "aliases") common_ = combine(common_, inputs_[name]);
+    if (name == "calendar" || name == "aliases" || name == "gtfs") common_ = combine(common_, inputs_[name]);
   }
 }
 

@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "comm/reduce.hpp"
-#include "core/error.hpp"
 #include "engine/row_codec.hpp"
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
@@ -19,29 +18,6 @@ constexpr int kRoundsPerShipment = 4;
 
 using Layouts = std::vector<input::Layout>;
 
-void refuse_if_unusable(const LoadedInput& loaded, const Job& job) {
-  const input::Account& account = loaded.account;
-  const std::string& name = loaded.schema->name;
-  const Layouts& layouts = job.inputs.at(name);
-  if (loaded.schema->records && account.read == 0) {
-    throw InputError(fmt::format("{}: {} holds no rows below its header", name, layouts[0].files[0].name));
-  }
-  if (static_cast<double>(account.rejected) <= job.max_rejected * static_cast<double>(account.read)) return;
-
-  std::vector<input::Account::Cause> causes;
-  for (const auto& entry : account.causes) causes.push_back(entry.second);
-  std::ranges::stable_sort(causes, std::greater{}, &input::Account::Cause::rows);
-  causes.resize(std::min<std::size_t>(causes.size(), 5));
-  std::string message = fmt::format(
-      "{}: {} of {} rows were rejected, and max_rejected allows a share of {}. The commonest reasons:\n",
-      name, account.rejected, account.read, job.max_rejected);
-  for (const auto& [rows, first] : causes) {
-    message += fmt::format("  {} like {} line {}: {}\n", rows,
-                           layouts[first.file.first].files[first.file.second].name, first.line, first.reason);
-  }
-  throw InputError(message + "Mend the rows or the input's settings, or raise max_rejected.");
-}
-
 class Ingestion {
  public:
   explicit Ingestion(RunState& run) : run_(run), inputs_(run.inputs) {}
@@ -51,6 +27,7 @@ class Ingestion {
     for (const input::InputSchema& schema : input::input_schemas()) {
       if (run_.job.inputs.contains(schema.name)) read(schema);
       if (schema.name == "aliases") dictionary_.set_aliases(unpack_small(schema));
+      if (schema.name == "gtfs") dictionary_.set_feed_names(unpack_small(schema));
     }
     if (run_.job.update) share_earlier_stations();
     std::tie(inputs_.names, inputs_.codes) = dictionary_.finish();
@@ -86,29 +63,17 @@ class Ingestion {
 
   void read(const input::InputSchema& schema) {
     const Layouts& layouts = run_.job.inputs.at(schema.name);
-    std::vector<std::vector<input::Spelling>> spellings;
-    for (const input::Layout& layout : layouts)
-      spellings.emplace_back(layout.files.size(), input::Spelling{layout.date_order, layout.decimal});
+    input::Spellings spellings = first_spellings(layouts);
 
     run_.progress.start("reading " + schema.name);
     LoadedInput loaded{&schema};
-    for (bool again = true; again;) {
+    do {
       loaded.account = read_once(schema, spellings);
-      again = false;
-      for (int l = 0; l < std::ssize(layouts); ++l) {
-        std::vector<input::Clues> clues(layouts[l].files.size());
-        for (int f = 0; f < std::ssize(clues); ++f) clues[f] = loaded.account.clues[{l, f}];
-        again |= settle(layouts[l], clues, spellings[l]);
-      }
-    }
-    refuse_if_unusable(loaded, run_.job);
+    } while (settle(layouts, loaded.account, spellings));
+    refuse_if_unusable(schema, layouts, loaded.account, run_.job.max_rejected);
 
     const input::Account& account = loaded.account;
-    if (schema.records && !account.main_times.empty()) {
-      const Seconds day_start = schema.space == input::Space::cards ? run_.job.service_day_start : 0;
-      loaded.days = {day_of(account.main_times.first - day_start),
-                     day_of(account.main_times.last - day_start)};
-    }
+    loaded.days = days_of(schema, account, run_.job);
     run_.progress.finish(
         fmt::format("{} rows", account.read) +
         (account.rejected > 0 ? fmt::format(", {} rejected (see the table rejects)", account.rejected) : "") +
@@ -117,8 +82,7 @@ class Ingestion {
     inputs_.loaded.push_back(std::move(loaded));
   }
 
-  input::Account read_once(const input::InputSchema& schema,
-                           const std::vector<std::vector<input::Spelling>>& spellings) {
+  input::Account read_once(const input::InputSchema& schema, const input::Spellings& spellings) {
     comm::World& world = run_.world;
     Timings& timings = run_.timings;
     const std::string stage = "input " + schema.name;
@@ -192,6 +156,12 @@ class Ingestion {
 std::string space_of(const input::InputSchema& schema) {
   constexpr const char* kNames[] = {"", kPassengers, kCards, kCounts};
   return kNames[index(schema.space)];
+}
+
+DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job) {
+  if (!schema.records || account.main_times.empty()) return {};
+  const Seconds day_start = schema.space == input::Space::cards ? job.service_day_start : 0;
+  return {day_of(account.main_times.first - day_start), day_of(account.main_times.last - day_start)};
 }
 
 void ingest(RunState& run) {

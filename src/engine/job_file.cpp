@@ -24,6 +24,14 @@ std::string escape_pattern(const std::string& text) {
   return escaped;
 }
 
+/// Web pages leave no-break spaces in what is copied from them, and yaml-cpp takes no lone CR for a line end.
+std::string mend_typing(std::string text) {
+  if (text.find('\0') != std::string::npos) return text;  // UTF-16, which yaml-cpp decodes
+  for (std::size_t at = 0; (at = text.find("\u00A0", at)) != std::string::npos;) text.replace(at, 2, " ");
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
+}
+
 std::vector<std::string> matching_paths(const std::string& pattern) {
   glob_t found{};
   const std::unique_ptr<glob_t, decltype(&globfree)> owner(&found, globfree);
@@ -38,7 +46,7 @@ std::vector<std::string> matching_paths(const std::string& pattern) {
 JobFile::JobFile(std::string path, const std::vector<std::string>& overrides)
     : path_(std::move(path)), folder_(path_.substr(0, path_.rfind('/') + 1)) {
   try {
-    auto documents = YAML::LoadAll(read_file(path_));
+    auto documents = YAML::LoadAll(mend_typing(read_file(path_)));
     std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
     if (documents.size() != 1 || !documents[0].IsMap()) {
       throw InputError(path_ + " must hold one set of `key: value` lines, with at least `inputs:`");
@@ -147,7 +155,8 @@ std::string JobFile::resolve(const std::string& path) const {
   return path.empty() || path.starts_with('/') ? path : folder_ + path;
 }
 
-std::vector<input::InputFile> JobFile::find_files(const Entry& entry, const std::string& pattern) const {
+std::vector<input::InputFile> JobFile::find_files(const Entry& entry, const std::string& pattern,
+                                                  bool feeds) const {
   const std::string whole = resolve(pattern);
   const std::string base = whole.ends_with(pattern) ? whole.substr(0, whole.size() - pattern.size()) : "";
   std::vector<std::string> paths{whole};
@@ -162,6 +171,11 @@ std::vector<input::InputFile> JobFile::find_files(const Entry& entry, const std:
     struct stat status{};
     if (stat(path.c_str(), &status) != 0 || access(path.c_str(), R_OK) != 0) {
       fail(entry, fmt::format("{}: cannot read {}: {}", entry.key, path, std::strerror(errno)));
+    }
+    if (feeds && S_ISDIR(status.st_mode)) {
+      const std::string folder = path.substr(base.size(), path.find_last_not_of('/') + 1 - base.size());
+      std::ranges::move(find_files(entry, escape_pattern(folder) + "/*.txt"), std::back_inserter(files));
+      continue;
     }
     if (!S_ISREG(status.st_mode)) {
       fail(entry, fmt::format("{}: {} is not a file.{}", entry.key, path,

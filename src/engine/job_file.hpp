@@ -33,8 +33,9 @@ class JobFile {
 
   /// As the program must open it: relative to the job file, with `~` as the home folder.
   std::string resolve(const std::string& path) const;
-  /// The files that a path or a pattern names, sorted.
-  std::vector<input::InputFile> find_files(const Entry& entry, const std::string& pattern) const;
+  /// The files that a path or a pattern names, sorted. With `feeds`, a folder stands for its `.txt` files.
+  std::vector<input::InputFile> find_files(const Entry& entry, const std::string& pattern,
+                                           bool feeds = false) const;
   [[noreturn]] void fail(const Entry& entry, const std::string& message) const;
 
  private:

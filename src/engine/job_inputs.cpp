@@ -1,10 +1,13 @@
 #include <algorithm>
 #include <filesystem>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "core/text.hpp"
 #include "engine/job_file.hpp"
+#include "input/formats/identify.hpp"
+#include "input/gtfs/feeds.hpp"
 #include "input/schema.hpp"
 
 namespace fareflow::engine {
@@ -24,6 +27,14 @@ class LayoutReader {
   }
 
   input::Layout read(const Entry& block) {
+    input::Layout layout = read_keys(block);
+    for (const input::InputFile& file : std::exchange(layout.files, {}))
+      std::ranges::move(tables_in(file, schema_, layout), std::back_inserter(layout.files));
+    return layout;
+  }
+
+ private:
+  input::Layout read_keys(const Entry& block) {
     input::Layout layout{.setting = block.key, .timezone = job_.timezone};
     if (!block.node.IsMap()) {
       add_files(block, layout);
@@ -33,6 +44,7 @@ class LayoutReader {
     std::vector<std::string> known{"path", "columns", "values", "constants"};
     if (schema_.find("action") >= 0) known.emplace_back("when");
     for (const Setting& setting : settings) known.push_back(setting.key);
+    if (is_feed()) known = {"path", "encoding", "coordinates"};
 
     for (const Entry& entry : file_.entries(block, known)) {
       if (entry.leaf == "path") {
@@ -55,10 +67,11 @@ class LayoutReader {
     return layout;
   }
 
- private:
   const std::vector<std::string>& choices_of(const std::string& role) const {
     return schema_.roles[schema_.find(role)].choices;
   }
+
+  bool is_feed() const { return schema_.name == "gtfs"; }
 
   /// A file that two patterns both match is read once.
   void add_files(const Entry& entry, input::Layout& layout) const {
@@ -66,11 +79,13 @@ class LayoutReader {
     if (patterns.empty()) file_.fail(entry, entry.key + " names no file");
     std::set<std::string> seen;
     for (const std::string& pattern : patterns) {
-      for (input::InputFile& file : file_.find_files(entry, pattern)) {
+      for (input::InputFile& file : file_.find_files(entry, pattern, is_feed())) {
+        if (is_feed() && file.name.ends_with(".txt") && !input::gtfs::is_table(file.name)) continue;
         if (seen.insert(std::filesystem::canonical(file.path)).second)
           layout.files.push_back(std::move(file));
       }
     }
+    if (layout.files.empty()) file_.fail(entry, entry.key + " names no GTFS feed");
   }
 
   input::ColumnMap read_columns(const Entry& map) const {
@@ -99,6 +114,19 @@ class LayoutReader {
   std::vector<std::string> choice_roles_;
 };
 
+/// The feeds give those of their inputs that the job does not.
+void add_feed_inputs(Job& job) {
+  std::vector<input::Layout>& layouts = job.inputs.at("gtfs");
+  const auto feeds = std::make_shared<input::gtfs::Feeds>(layouts);
+  layouts.front().feeds = feeds;
+  for (const std::string& name : feeds->inputs()) {
+    const input::InputFile made{.path = layouts.front().files.front().path,
+                                .name = name + " from gtfs",
+                                .format = input::Format::gtfs};
+    job.inputs.try_emplace(name, 1, input::Layout{.setting = "inputs.gtfs", .files = {made}, .feeds = feeds});
+  }
+}
+
 }  // namespace
 
 std::vector<Setting> layout_settings(input::Layout& layout) {
@@ -112,6 +140,12 @@ std::vector<Setting> layout_settings(input::Layout& layout) {
       {"delimiter", "Unless set, whichever of comma, semicolon, tab and bar fits the header.",
        "one character, or tab", set_delimiter, [] { return ""; }},
       setting("header", layout.header, "Whether the files name their columns."),
+      setting("sheet", layout.sheets,
+              "Of a workbook: names, patterns or places from 1. Unless set, the one that fits."),
+      setting("members", layout.members,
+              "Of a zip: names or patterns. Unless set, all but notes and hidden files."),
+      setting("matrix", layout.matrix,
+              "A wide matrix of `od_counts`. Needed only if its rows and columns name different stations."),
       choice_setting("date_order", layout.date_order, {"auto", "dmy", "mdy", "ymd"},
                      "Needed only where the dates do not show it."),
       choice_setting("decimal", layout.decimal, {"auto", "point", "comma"},
@@ -138,6 +172,7 @@ void read_inputs(const JobFile& file, const Entry& section, Job& job) {
       job.inputs[entry.leaf].push_back(reader.read(entry));
     }
   }
+  if (job.inputs.contains("gtfs")) add_feed_inputs(job);
 }
 
 }  // namespace fareflow::engine

@@ -47,4 +47,7 @@ class Plan {
   void resolve(Step& step, const Job& job);
 };
 
+/// A line for each fate of the stages: to run, still valid, or skipped and why.
+std::vector<std::string> describe_plan(const Plan& plan, const store::Manifest& earlier);
+
 }  // namespace fareflow::engine

@@ -11,9 +11,8 @@
 #include "store/folder.hpp"
 
 namespace fareflow::engine {
-namespace {
 
-void announce(const Plan& plan, const store::Manifest& earlier, Progress& progress) {
+std::vector<std::string> describe_plan(const Plan& plan, const store::Manifest& earlier) {
   std::vector<std::pair<std::string, std::vector<std::string>>> lines;
   for (const Step& step : plan.steps) {
     if (is_bookkeeping(step.name()) || (step.declaration.tables.empty() && !step.writes)) continue;
@@ -25,10 +24,12 @@ void announce(const Plan& plan, const store::Manifest& earlier, Progress& progre
     if (line == lines.end()) line = lines.insert(line, {fate, {}});
     line->second.push_back(step.name());
   }
-  for (const auto& [fate, stages] : lines) progress.say(fmt::format("{}: {}", fate, fmt::join(stages, ", ")));
+  std::vector<std::string> texts;
+  texts.reserve(lines.size());
+  for (const auto& [fate, stages] : lines)
+    texts.push_back(fmt::format("{}: {}", fate, fmt::join(stages, ", ")));
+  return texts;
 }
-
-}  // namespace
 
 void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   const double started = now();
@@ -48,7 +49,7 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
       store::manifest_from_json(world.broadcast(folder ? store::to_json(folder->intact()) : ""), job.output);
   plan.reuse(job, earlier);
   insist_on_one_plan(world, plan);
-  announce(plan, earlier, progress);
+  for (const std::string& line : describe_plan(plan, earlier)) progress.say(line);
   timings.charge("plan", "compute");
 
   RunState run{world, job, progress, timings};

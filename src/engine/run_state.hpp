@@ -32,6 +32,9 @@ struct RunState {
   }
 };
 
+/// From the first to the last day of an input's records: service days for cards.
+DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job);
+
 /// Reads every input of the job into the run's buckets, and builds its calendar.
 void ingest(RunState& run);
 

@@ -112,7 +112,7 @@ Setting clock_setting(std::string key, Seconds& field, std::string about) {
 
 Setting date_setting(std::string key, Day& field, std::string about) {
   const auto assign = [&field](const std::string& text) {
-    const input::ParsedTime time = parse_time(fold(text), input::DateOrder::unknown);
+    const input::ParsedTime time = input::parse_time(fold(text), {});
     const bool fits = time.clock != kNoTime && (time.clues & input::kEitherDate) == 0;
     if (fits) field = day_of(time.clock);
     return fits;

@@ -7,6 +7,7 @@
 #include <tuple>
 
 #include "core/time.hpp"
+#include "input/schema.hpp"
 #include "input/spelling.hpp"
 
 namespace fareflow::input {
@@ -57,25 +58,30 @@ struct Account {
   std::int64_t ignored = 0;
   std::int64_t rejected = 0;
   std::int64_t passed_over = 0;  ///< repeated headers and totals, which are no records and so not `read`
+  std::map<std::string, std::int64_t> ignored_for;  ///< by reason
   std::map<std::string, Cause> causes;
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
 
-  void merge(const Account& other) {
-    read += other.read;
-    ignored += other.ignored;
-    rejected += other.rejected;
-    passed_over += other.passed_over;
-    for (const auto& [kind, cause] : other.causes) causes[kind].merge(cause);
-    for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
-    main_times.merge(other.main_times);
-    all_times.merge(other.all_times);
-  }
+  void merge(const Account& other);
+  void ignore(const std::string& reason, std::int64_t rows = 1);
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & read & ignored & rejected & passed_over & causes & clues & main_times & all_times;
+    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times & all_times;
   }
 };
+
+/// By layout and file.
+using Spellings = std::vector<std::vector<Spelling>>;
+
+/// What the job's settings say, before any value is read.
+Spellings first_spellings(const std::vector<Layout>& layouts);
+/// Settles them by the account's clues. True if the input must be read again.
+bool settle(const std::vector<Layout>& layouts, const Account& account, Spellings& spellings);
+
+/// Throws if an input of records is empty, or if too large a share of the rows was rejected.
+void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& layouts, const Account& account,
+                        double max_rejected);
 
 }  // namespace fareflow::input

@@ -20,6 +20,10 @@ struct RoleSource {
   bool given() const { return !columns.empty() || constant || !when.empty(); }
 };
 
+enum class Shape { plain, tides, matrix };
+/// Columns from here on are made from the file's own: see reshape.hpp.
+inline constexpr int kFirstMadeColumn = 1 << 24;
+
 /// Which column of one file holds which role.
 struct Binding {
   std::vector<std::string> header;  ///< empty for a file without one
@@ -27,6 +31,10 @@ struct Binding {
   std::vector<RoleSource> roles;
   std::vector<int> used;    ///< the columns that have a role
   std::vector<int> unused;  ///< and the others
+  Shape shape = Shape::plain;
+  std::vector<int> sources;  ///< of the made columns
+
+  bool has_role(int column, bool also_by_action = true) const;
 };
 
 /// The first rows of a file, as text.
@@ -39,13 +47,16 @@ struct Heading {
   std::string problem;    ///< empty if the binding is usable
   std::size_t score = 0;  ///< higher for a better reading, by which delimiters are compared
 
+  bool is_record = false;  ///< the row that should be the header
+
   std::size_t first_record() const { return row + (binding.header.empty() ? 0 : 1); }
 };
 
 /// Finds the header below any title lines, and matches its names to the roles.
 Heading find_heading(const Grid& grid, const InputSchema& schema, const Layout& layout);
 
-/// A header's name without its case, spaces and underscores.
-std::string header_key(std::string_view name);
+/// For a file that keeps its columns' names apart from its rows. Throws if they do not fit.
+Binding bind_names(const std::vector<std::string>& names, const InputFile& file, const InputSchema& schema,
+                   const Layout& layout);
 
 }  // namespace fareflow::input

@@ -13,31 +13,18 @@
 #include "core/text.hpp"
 #include "input/parse_number.hpp"
 #include "input/parse_time.hpp"
+#include "input/words.hpp"
 
 namespace fareflow::input {
 namespace {
 
-/// Other words for the choices, where their meaning is beyond doubt.
-const std::multimap<std::string, std::string> kSynonyms{
-    {"entry", "进站"},     {"entry", "入站"},    {"entry", "地铁入站"},
-    {"entry", "地铁进站"}, {"exit", "出站"},     {"exit", "地铁出站"},
-    {"board", "上车"},     {"alight", "下车"},   {"metro", "地铁"},
-    {"bus", "公交"},       {"bus", "巴士"},      {"adult", "成人"},
-    {"adult", "成人票"},   {"student", "学生"},  {"student", "学生票"},
-    {"child", "儿童"},     {"child", "儿童票"},  {"refunded", "退票"},
-    {"valid", "有效"},     {"single", "单程票"}, {"stored", "储值卡"},
-    {"yes", "true"},       {"yes", "1"},         {"yes", "y"},
-    {"no", "false"},       {"no", "0"},          {"no", "n"}};
-
-/// `0.0` and `0` are one value: a spreadsheet saves the one as the other.
-std::string choice_key(std::string_view text) {
-  std::string key = fold(text);
-  const std::size_t mark = key.find_last_not_of('0');
-  if (mark != std::string::npos && mark > 0 && (key[mark] == '.' || key[mark] == ',') &&
-      key.find_first_not_of("-0123456789") == mark) {
-    key.resize(mark);
-  }
-  return key;
+/// Normalised, and without the quotes that stay on a cell where a space comes before them.
+std::string clean(std::string_view cell) {
+  cell = cell.substr(0, cell.find_last_not_of('\0') + 1);  // a database's field of fixed width
+  const std::string_view bare = trim(cell);
+  const bool quoted =
+      bare.data() != cell.data() && bare.size() >= 2 && bare.front() == '"' && bare.back() == '"';
+  return normalise(quoted ? bare.substr(1, bare.size() - 2) : cell);
 }
 
 template <class Word>
@@ -53,11 +40,12 @@ bool is_plain(std::string_view text) {
   if (text.size() < 5) return false;
   std::uint64_t odd = 0;
   const auto inspect = [&](std::uint64_t word) { odd |= word | (word - '0' * kOnes); };
-  const char* end = text.data() + text.size();
+  const char* start = text.data();
+  const char* end = start + text.size();
   if (text.size() < 8) {
-    inspect(load<std::uint32_t>(text.data()) | std::uint64_t{load<std::uint32_t>(end - 4)} << 32);
+    inspect(load<std::uint32_t>(start) | std::uint64_t{load<std::uint32_t>(end - 4)} << 32);
   } else {
-    for (const char* at = text.data(); at + 8 < end; at += 8) inspect(load<std::uint64_t>(at));
+    for (const char* at = start; at + 8 < end; at += 8) inspect(load<std::uint64_t>(at));
     inspect(load<std::uint64_t>(end - 8));
   }
   return (odd & 0x80 * kOnes) == 0;
@@ -77,13 +65,14 @@ class CellReader::Memo {
   template <class Read>
   Value find_or(std::string_view cell, Read read) {
     if (cell.size() > 16) return find_or(long_, cell, read);
-    const char* end = cell.data() + cell.size();
+    const char* start = cell.data();
+    const char* end = start + cell.size();
     Key key{0, 0, cell.size()};
     if (cell.size() >= 8) {
-      key.head = load<std::uint64_t>(cell.data());
+      key.head = load<std::uint64_t>(start);
       key.tail = load<std::uint64_t>(end - 8);
     } else if (cell.size() >= 4) {
-      key.head = load<std::uint32_t>(cell.data());
+      key.head = load<std::uint32_t>(start);
       key.tail = load<std::uint32_t>(end - 4);
     } else {
       for (const char byte : cell) key.head = key.head << 8 | static_cast<unsigned char>(byte);
@@ -117,22 +106,17 @@ class CellReader::Memo {
   boost::unordered_flat_map<std::string, Value, Hash, std::equal_to<>> long_;
 };
 
-bool means_missing(std::string_view text) {
-  constexpr std::string_view kWords[] = {"",     "-",    "NA",  "N/A", "n/a", "#N/A", "NULL",
-                                         "null", "Null", "NaN", "nan", "NaT", "\\N"};
-  return text.size() <= 4 && std::ranges::find(kWords, text) != std::end(kWords);
-}
-
 CellReader::CellReader(const Role& role, int place, FileContext& context)
-    : role_(role), role_bit_(1U << place), context_(context), memo_(std::make_unique<Memo>()) {
+    : role_(role),
+      role_bit_(1U << place),
+      context_(context),
+      memo_(std::make_unique<Memo>()),
+      choices_(choice_words(role)) {
   const auto listed = context.layout.values.find(role.name);
-  for (Value choice = 0; choice < std::ssize(role.choices); ++choice) {
-    const std::string& word = role.choices[choice];
-    choices_.emplace(word, choice);
-    for (auto [other, end] = kSynonyms.equal_range(word); other != end; ++other)
-      choices_.emplace(other->second, choice);
-    if (listed == context.layout.values.end() || !listed->second.contains(word)) continue;
-    for (const std::string& text : listed->second.at(word))
+  if (listed == context.layout.values.end()) return;
+  for (const auto& [word, texts] : listed->second) {
+    const auto choice = static_cast<int>(std::ranges::find(role.choices, word) - role.choices.begin());
+    for (const std::string& text : texts)
       (text == "otherwise" ? otherwise_ : choices_[choice_key(text)]) = choice;
   }
 }
@@ -161,8 +145,37 @@ void CellReader::read(std::span<const std::string_view> cells, const Block& bloc
   }
 }
 
-void CellReader::read(const TimeCells& times, const Block& block, Value* values) {
+void CellReader::read(Block& block, int column, Value* values, TextPool& texts) {
   block_ = &block;
+  const Kind kind = role_.kind;
+  if (kind == Kind::time || kind == Kind::date) {
+    if (const TimeCells times = block.times(column); !times.values.empty()) return read_times(times, values);
+  } else if (is_numeric(kind)) {
+    const auto numbers = block.numbers(column);
+    for (row_ = 0; row_ < numbers.size(); ++row_) values[row_] = to_value(numbers[row_]);
+    if (!numbers.empty()) return;
+  }
+  if (kind != Kind::id && kind != Kind::text) {
+    if (const CodedCells cells = block.coded(column); !cells.codes.empty()) return read_coded(cells, values);
+  }
+  read(block.cells(column), block, values, texts);
+}
+
+void CellReader::read_coded(const CodedCells& cells, Value* values) {
+  constexpr Value kUnseen = kUnreadable + 1;
+  by_code_.assign(cells.count + 1, kUnseen);
+  for (std::size_t row = 0; row < cells.codes.size(); ++row) {
+    const std::int32_t code = cells.codes[row];
+    Value& value = by_code_[code + 1];
+    if (value == kUnseen) [[unlikely]] {
+      row_ = row;
+      value = read_remembered(code < 0 ? "" : cells.text(code));
+    }
+    values[row] = value;
+  }
+}
+
+void CellReader::read_times(const TimeCells& times, Value* values) {
   const bool zoned = !times.zone.empty();
   // Writers put UTC on instants from anywhere, so only another zone says where the clocks are.
   if (zoned && !context_.timezone.known() && parse_offset(times.zone) != 0 && times.zone != "Etc/UTC") {
@@ -171,33 +184,27 @@ void CellReader::read(const TimeCells& times, const Block& block, Value* values)
   for (row_ = 0; row_ < times.values.size(); ++row_) {
     Value time = times.values[row_];
     if (time != kNoTime && !in_years(time)) time = kUnreadable;
-    if (time > kUnreadable && zoned) time = to_local_clock(time, 0, "each time");
+    if (time > kUnreadable && zoned) time = to_local_clock(time, 0, role_.name);
     values[row_] = time > kUnreadable && role_.kind == Kind::date ? start_of(day_of(time)) : time;
   }
 }
 
-std::string CellReader::join_time(std::string_view date, std::string_view clock, const Block& block,
-                                  std::size_t row, const std::string& otherwise) {
-  block_ = &block;
-  row_ = row;
-  const Value day = read_remembered(date);
-  const auto seconds = parse_clock(fold(clock));
-  return day > kUnreadable && seconds ? format_time(start_of(day_of(day)) + *seconds) : otherwise;
-}
-
 Value CellReader::read_text(std::string_view cell, TextPool& texts) {
   if (is_plain(cell)) {
-    context_.clues.plain |= role_bit_;
+    if (cell.front() <= '9') context_.clues.plain |= role_bit_;
     return texts.add(cell);
   }
-  std::string normal;
-  const std::string_view text = is_ascii(cell) ? trim(cell) : normal = normalise(cell);
-  return means_missing(text) ? kMissing : texts.add(without_spreadsheet_marks(text));
+  const std::string text = clean(cell);
+  if (means_missing(text)) return kMissing;
+  return is_spreadsheet_error(text) ? kUnreadable : texts.add(without_spreadsheet_marks(text));
 }
 
 std::string_view CellReader::without_spreadsheet_marks(std::string_view text) {
+  // Exports guard an id against spreadsheets as ="007" or '007.
   if (text.size() > 3 && text.starts_with("=\"") && text.ends_with('"'))
     text = text.substr(2, text.size() - 3);
+  if ((text.front() == '\'' || text.front() == '`') && all_digits(text.substr(1))) text.remove_prefix(1);
+  if (!all_digits(text.substr(0, 1))) return text;
   if (is_rounded_id(text)) {
     stop(fmt::format(
         "{} '{}' was rounded by a spreadsheet, which makes different ids equal. Export the file again, with "
@@ -214,36 +221,51 @@ Value CellReader::read_remembered(std::string_view cell) {
 }
 
 Value CellReader::read_slowly(std::string_view cell) {
-  const std::string text = normalise(cell);
+  const std::string text = clean(cell);
   if (role_.kind == Kind::choice) return read_choice(text);
   if (means_missing(text)) return kMissing;
   if (role_.kind == Kind::name) return read_name(text);
-  if (role_.kind == Kind::clock) return parse_clock(fold(text)).value_or(kUnreadable);
-  return role_.kind == Kind::time || role_.kind == Kind::date ? read_time(text) : read_number(text);
+  if (role_.kind == Kind::clock) return read_clock(fold(text));
+  return is_numeric(role_.kind) ? read_number(text) : read_time(text);
 }
 
 Value CellReader::read_name(const std::string& text) {
-  std::string_view name = without_spreadsheet_marks(text);
-  if (role_.domain == Domain::station || role_.domain == Domain::rail_station)
-    name = context_.dictionary.station_name(name, "");
+  // A subtotal among counts has a date like any other row, and would double them.
+  if (is_spreadsheet_error(text) || (context_.schema.space == Space::counts && names_a_total(text)))
+    return kUnreadable;
+  const std::string_view name = context_.dictionary.true_name(role_.domain, without_spreadsheet_marks(text));
   return name.size() > Dictionary::kLongestName ? kUnreadable
                                                 : context_.dictionary.local_number(role_.domain, name);
 }
 
 Value CellReader::read_choice(const std::string& text) const {
-  const auto found = choices_.find(choice_key(text));
-  return found != choices_.end() ? found->second : means_missing(text) ? kMissing : otherwise_;
+  if (const auto found = choices_.find(choice_key(text)); found != choices_.end()) return found->second;
+  if (means_missing(text)) return kMissing;
+  return otherwise_ >= 0 && !is_spreadsheet_error(text) ? otherwise_ : kUnreadable;
+}
+
+Value CellReader::read_clock(const std::string& text) {
+  const std::string_view digits = without_point_zero(text);
+  if (!all_digits(digits) || digits.size() > 6) return parse_clock(text).value_or(kUnreadable);
+  const std::size_t even = (digits.size() + 1) / 2 * 2;
+  // 0.0 is midnight, also as a fraction of a day.
+  const bool zero = digits.find_first_not_of('0') == std::string_view::npos;
+  const auto clock =
+      parse_clock(fmt::format("{:0>{}}", digits, std::max(even, context_.spelling.clock_digits)));
+  if (clock && !zero)
+    context_.clues.seen |= even == 2 ? kTwoDigitClock : even == 4 ? kFourDigitClock : kSixDigitClock;
+  return clock.value_or(kUnreadable);
 }
 
 Value CellReader::read_time(const std::string& text) {
-  const ParsedTime parsed = parse_time(fold(text), context_.spelling.date_order);
+  const ParsedTime parsed = parse_time(fold(text), context_.spelling);
   if (parsed.needs_order) {
     stop(fmt::format("'{}' does not show which number is the year. Set {}.date_order to dmy, mdy or ymd",
                      text, context_.layout.setting));
   }
-  if (parsed.clock == kNoTime) return kUnreadable;
   note(parsed.clues, text);
-  const Value time = to_local_clock(parsed.clock, parsed.offset, fmt::format("'{}'", text));
+  if (parsed.clock == kNoTime) return kUnreadable;
+  const Value time = to_local_clock(parsed.clock, parsed.offset, text);
   return time != kUnreadable && role_.kind == Kind::date ? start_of(day_of(time)) : time;
 }
 
@@ -252,7 +274,7 @@ Value CellReader::to_local_clock(Seconds clock, std::optional<Seconds> offset, s
     clock = context_.timezone.local(clock - *offset);
   } else if (offset == 0) {
     stop(fmt::format(
-        "{} is in UTC, and days and hours are counted by the local clock. Set `timezone`, such as "
+        "'{}' is in UTC, and days and hours are counted by the local clock. Set `timezone`, such as "
         "Asia/Shanghai, or UTC to take the times as they are",
         text));
   }
@@ -260,25 +282,32 @@ Value CellReader::to_local_clock(Seconds clock, std::optional<Seconds> offset, s
 }
 
 Value CellReader::read_number(std::string_view text) {
-  const bool degrees = role_.kind == Kind::latitude || role_.kind == Kind::longitude;
-  const Expect expect = degrees                      ? Expect::no_thousands
-                        : role_.kind == Kind::number ? Expect::anything
-                                                     : Expect::whole;
+  const Expect expect = role_.kind == Kind::number ? Expect::anything
+                        : is_degrees(role_.kind)   ? Expect::no_thousands
+                                                   : Expect::whole;
   std::uint32_t clues = 0;
   const auto number = parse_number(text, expect, context_.spelling.decimal, clues);
-  if (!number) return kUnreadable;
   note(clues, text);
-  if (degrees && std::abs(*number) > 180) return kUnreadable;
-  if (role_.kind == Kind::latitude && std::abs(*number) > 90) {
-    stop(
-        fmt::format("{} is no latitude. Are latitude and longitude swapped? Name their columns in {}.columns",
-                    text, context_.layout.setting));
-  }
-  if (expect != Expect::whole) return from_number(*number);
+  return number ? to_value(*number) : kUnreadable;
+}
+
+Value CellReader::to_value(double number) const {
   constexpr double kLargest = 1e15;
-  const bool fits = *number == std::floor(*number) && *number < kLargest &&
-                    *number >= (role_.kind == Kind::count ? 0 : -kLargest);
-  return fits ? static_cast<Value>(*number) : kUnreadable;
+  if (std::isnan(number)) return kMissing;
+  if (std::abs(number) >= kLargest) return kUnreadable;
+  if (role_.kind != Kind::number && !is_degrees(role_.kind)) {
+    const auto whole = static_cast<Value>(number);
+    return static_cast<double>(whole) == number && (whole >= 0 || role_.kind != Kind::count) ? whole
+                                                                                             : kUnreadable;
+  }
+  // The bits of the tiniest negative numbers are those of kUnreadable.
+  if (std::abs(number) < 1e-300) return from_number(0);
+  if (role_.kind == Kind::number || std::abs(number) <= (role_.kind == Kind::latitude ? 90 : 180))
+    return from_number(number);
+  // Among millions of taps, one wild position is only a bad row.
+  if (context_.schema.records || std::abs(number) > 180) return kUnreadable;
+  stop(fmt::format("{} is no latitude. Are latitude and longitude swapped? Name their columns in {}.columns",
+                   number, context_.layout.setting));
 }
 
 void CellReader::note(std::uint32_t clues, std::string_view text) {
@@ -294,7 +323,10 @@ void CellReader::stop(std::string_view message) const {
 std::string CellReader::complaint() const {
   switch (role_.kind) {
     case Kind::name:
-      return fmt::format("is longer than {} bytes", Dictionary::kLongestName);
+      return fmt::format("is longer than {} bytes, or a spreadsheet's error", Dictionary::kLongestName);
+    case Kind::id:
+    case Kind::text:
+      return "is a spreadsheet's error";
     case Kind::choice:
       return fmt::format("is none of {} (map it under `values`)", fmt::join(role_.choices, ", "));
     case Kind::time:
@@ -309,7 +341,7 @@ std::string CellReader::complaint() const {
       return "is not a whole number";
     case Kind::latitude:
     case Kind::longitude:
-      return "is not in degrees";
+      return "is not in degrees, or latitude and longitude are swapped";
     default:
       return "is not a number";
   }

@@ -19,6 +19,7 @@ inline constexpr Value kUnreadable = kMissing + 1;
 
 /// What the readers of one file's roles share.
 struct FileContext {
+  const InputSchema& schema;
   const Layout& layout;
   const InputFile& file;
   Spelling spelling;
@@ -37,12 +38,8 @@ class CellReader {
 
   /// One value for each of the block's rows.
   void read(std::span<const std::string_view> cells, const Block& block, Value* values, TextPool& texts);
-  void read(const TimeCells& times, const Block& block, Value* values);
-
-  /// A date and a time of day from two columns, each in any spelling, as one time in the usual one.
-  /// `otherwise` if either cannot be read alone.
-  std::string join_time(std::string_view date, std::string_view clock, const Block& block, std::size_t row,
-                        const std::string& otherwise);
+  /// The same from a column, by a short cut if its file has one.
+  void read(Block& block, int column, Value* values, TextPool& texts);
 
   /// Why a cell was kUnreadable, such as "is not a time".
   std::string complaint() const;
@@ -50,13 +47,17 @@ class CellReader {
  private:
   class Memo;
 
+  void read_times(const TimeCells& times, Value* values);
+  void read_coded(const CodedCells& cells, Value* values);
   Value read_text(std::string_view cell, TextPool& texts);
   Value read_remembered(std::string_view cell);
   Value read_slowly(std::string_view cell);
   Value read_name(const std::string& text);
   Value read_choice(const std::string& text) const;
   Value read_time(const std::string& text);
+  Value read_clock(const std::string& text);
   Value read_number(std::string_view text);
+  Value to_value(double number) const;
   Value to_local_clock(Seconds clock, std::optional<Seconds> offset, std::string_view text);
   std::string_view without_spreadsheet_marks(std::string_view text);
   void note(std::uint32_t clues, std::string_view text);
@@ -67,13 +68,11 @@ class CellReader {
   std::uint32_t role_bit_;
   FileContext& context_;
   std::unique_ptr<Memo> memo_;
-  std::map<std::string, Value> choices_;
-  Value otherwise_ = kUnreadable;
+  std::map<std::string, int> choices_;
+  std::vector<Value> by_code_;
+  int otherwise_ = -1;
   const Block* block_ = nullptr;
   std::size_t row_ = 0;
 };
-
-/// Empty, `-`, `NA`, `NULL` and their like. The text is trimmed.
-bool means_missing(std::string_view text);
 
 }  // namespace fareflow::input

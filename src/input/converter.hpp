@@ -6,6 +6,7 @@
 
 #include "input/account.hpp"
 #include "input/cell_reader.hpp"
+#include "input/reshape.hpp"
 #include "input/rows.hpp"
 
 namespace fareflow::input {
@@ -15,17 +16,23 @@ struct Harvest {
   Rows rows;
   std::vector<Reject> rejects;
   Account account;
+
+  /// `cause` is the reason without the row's own values.
+  void reject(FileKey file, std::int64_t line, const std::string& cause, std::string reason) {
+    ++account.rejected;
+    rejects.push_back({file, line, std::move(reason)});
+    account.causes[cause].merge({1, rejects.back()});
+  }
 };
 
 /// Turns the blocks of one file into typed rows, and accounts for every row that does not become one.
 class Converter {
  public:
-  Converter(const Layout& layout, FileKey file, Binding binding, Spelling spelling, Dictionary& dictionary,
-            Harvest& harvest);
+  Converter(const Layout& layout, FileKey file, Spelling spelling, Dictionary& dictionary, Harvest& harvest);
   Converter(const Converter&) = delete;
   Converter& operator=(const Converter&) = delete;
 
-  void convert(Block& block);
+  void convert(Block& block, const Binding& binding);
   /// Whether the columns without a role still matter: see Kind::rest.
   bool wants_all_columns() const;
 
@@ -35,19 +42,23 @@ class Converter {
   /// The role's values for the block's rows.
   Value* values_of(int role);
   void read_role(int role);
+  void read_date_and_clock(int role);
   Cells cells_of(int role);
-  Cells joined(int role, const std::vector<int>& columns);
+  Cells joined(const std::vector<int>& columns);
   Cells stations_by_line(Cells stations);
   void convert_positions();
   void hash_other_columns();
 
   void sift();
   Value ignored_action() const;
-  void settle_doubtful(std::size_t row);
+  /// True if the row is ignored on purpose.
+  bool settle_doubtful(std::size_t row);
+  std::string text_of(int role, std::size_t row);
   void settle_broken(const BrokenRow& row);
   void reject(std::int64_t line, const std::string& cause, std::string reason);
   /// True, and counted, for a blank row, a repeated header or a total.
-  bool passes_over(const std::vector<std::string>& cells, bool faulty);
+  bool passes_over(const std::vector<std::string>& cells, std::int64_t line, bool faulty);
+  bool repeats_header(const std::vector<std::string>& cells, std::int64_t line) const;
   void note_times();
 
   const InputSchema& schema_;
@@ -56,11 +67,13 @@ class Converter {
   Harvest& harvest_;
   FileContext context_;
   std::vector<CellReader> readers_;
+  CellReader clock_reader_;  ///< for the second of a time's two columns
   int action_;
 
   Block* block_ = nullptr;
   std::size_t first_row_ = 0;
-  std::vector<Cells> cells_;  ///< by role, for messages
+  ReshapedBlock reshaped_;
+  std::vector<Value> clocks_;
   std::deque<std::vector<std::string_view>> made_cells_;
   std::deque<std::string> made_texts_;
   enum class Fate : std::uint8_t { kept, doubtful, dropped };

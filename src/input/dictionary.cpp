@@ -40,6 +40,21 @@ void Dictionary::set_aliases(const Rows& aliases) {
   for (const auto& entry : aliases_) station_name(entry.first.first, entry.first.second);  // refuses circles
 }
 
+void Dictionary::set_feed_names(const Rows& feed) {
+  const Column of = feed["of"], id = feed["id"], name = feed["name"];
+  for (std::size_t row = 0; row < feed.size; ++row)
+    feed_names_[index(of[row] == 0 ? Domain::station : Domain::line)].emplace(id.text(row), name.text(row));
+}
+
+std::string_view Dictionary::true_name(Domain domain, std::string_view name) const {
+  const auto aliased = [&](std::string_view text) {
+    return domain == Domain::station || domain == Domain::rail_station ? station_name(text, "") : text;
+  };
+  name = aliased(name);
+  const auto found = feed_names_[index(domain)].find(name);
+  return found == feed_names_[index(domain)].end() ? name : aliased(found->second);
+}
+
 std::string_view Dictionary::station_name(std::string_view name, std::string_view line) const {
   for (std::size_t steps = 0; steps <= aliases_.size(); ++steps) {
     const auto alias = aliases_.find({std::string(name), std::string(std::exchange(line, {}))});

@@ -25,6 +25,10 @@ class Dictionary {
 
   /// From the `aliases` input. They apply to the stations that are read afterwards.
   void set_aliases(const Rows& aliases);
+  /// From the `gtfs` input: records may give a station or a line by its id in the feed.
+  void set_feed_names(const Rows& feed);
+  /// The name under which a station or a line is kept.
+  std::string_view true_name(Domain domain, std::string_view name) const;
   bool has_aliases_by_line() const { return aliases_by_line_; }
   /// The station's name after its aliases for this line, then those for any line.
   std::string_view station_name(std::string_view name, std::string_view line) const;
@@ -51,6 +55,7 @@ class Dictionary {
   std::array<Entries, kDomains> domains_;
   std::map<std::pair<std::string, std::string>, std::string> aliases_;  ///< by name and line
   bool aliases_by_line_ = false;
+  std::array<std::map<std::string, std::string, std::less<>>, kDomains> feed_names_;  ///< by id
 };
 
 }  // namespace fareflow::input

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "core/text.hpp"
 #include "input/spelling.hpp"
 
@@ -12,10 +14,6 @@ namespace fareflow::input {
 namespace {
 
 constexpr auto kNowhere = std::string_view::npos;
-
-bool all_digits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
-}
 
 /// Whether it is like `1,234,567`.
 bool is_grouped(std::string_view whole, char mark) {
@@ -76,16 +74,28 @@ std::optional<double> parse_number(std::string_view text, Expect expect, Decimal
 }
 
 std::string_view without_point_zero(std::string_view text) {
-  return text.ends_with(".0") && all_digits(text.substr(0, text.size() - 2)) ? text.substr(0, text.size() - 2)
-                                                                             : text;
+  const bool has_zero = text.ends_with(".0") || text.ends_with(",0");
+  return has_zero && all_digits(text.substr(0, text.size() - 2)) ? text.substr(0, text.size() - 2) : text;
 }
 
 bool is_rounded_id(std::string_view text) {
-  const std::size_t plus = text.rfind('+');
-  if (plus == kNowhere || plus < 2 || (text[plus - 1] != 'E' && text[plus - 1] != 'e')) return false;
-  const bool has_decimals =
-      plus > 3 && (text[1] == '.' || text[1] == ',') && all_digits(text.substr(2, plus - 3));
-  return all_digits(text.substr(0, 1)) && (plus == 2 || has_decimals) && all_digits(text.substr(plus + 1));
+  const std::size_t e = text.find_last_of("Ee");
+  if (e == kNowhere || !all_digits(text.substr(0, 1))) return false;
+  const bool has_decimals = e > 2 && (text[1] == '.' || text[1] == ',') && all_digits(text.substr(2, e - 2));
+  const bool has_plus = text.substr(e + 1).starts_with('+');  // without either, 1E17 is a fair id
+  return (has_decimals || (has_plus && e == 1)) && all_digits(text.substr(e + (has_plus ? 2 : 1)));
+}
+
+std::string spell_number(double number, double exact_below, std::string shortest) {
+  if (std::abs(number) >= exact_below) return fmt::format("{:.5e}", number);
+  if (shortest.empty()) shortest = fmt::to_string(number);
+  // 1.234 could be a thousand and more.
+  if (shortest.size() > 4 && shortest[shortest.size() - 4] == '.') shortest += '0';
+  return shortest;
+}
+
+bool all_digits(std::string_view text) {
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 }  // namespace fareflow::input

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "input/layout.hpp"
@@ -21,5 +22,11 @@ std::string_view without_point_zero(std::string_view text);
 
 /// Whether it looks like `1.23457E+17`.
 bool is_rounded_id(std::string_view text);
+
+/// A number from a file that stores it as one, spelt so that it needs no clues. From `exact_below` on it
+/// looks like a rounded id, which it would be.
+std::string spell_number(double number, double exact_below, std::string shortest = "");
+
+bool all_digits(std::string_view text);
 
 }  // namespace fareflow::input

@@ -44,13 +44,24 @@ class Scanner {
 
   /// 1 to 12 for an English month, else 0.
   int month_name() {
+    if (digits_ahead() > 0) return 0;
     int month = 0;
     for (const std::string_view name : {"january", "february", "march", "april", "may", "june", "july",
                                         "august", "september", "october", "november", "december"}) {
       ++month;
-      if (take({name, name.substr(0, 3)})) return month;
+      if (take({name, name.substr(0, month == 9 ? 4 : 3), name.substr(0, 3)})) {
+        take({"."});
+        return month;
+      }
     }
     return 0;
+  }
+
+  void skip_weekday() {
+    if (digits_ahead() > 0) return;
+    take({"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday", "mon", "tue", "wed",
+          "thu", "fri", "sat", "sun"});
+    take({","});
   }
 
   void skip_digits() { rest_.remove_prefix(digits_ahead()); }
@@ -84,10 +95,12 @@ std::optional<Day> order_date(std::array<Number, 3> parts, bool dotted, DateOrde
 }
 
 std::optional<Day> scan_date(Scanner& text, DateOrder order, ParsedTime& result) {
+  text.skip_weekday();
   if (text.digits_ahead() >= 8)
     return to_day({text.number(4).value, text.number(2).value, text.number(2).value});
   if (const int month = text.month_name(); month > 0) {
     const Number day = text.number(2);
+    text.take({"st", "nd", "rd", "th"});
     text.take({","});
     return to_day({full_year(text.number(4)), month, day.value});
   }
@@ -158,21 +171,31 @@ ParsedTime parse_civil(std::string_view text, DateOrder order) {
 
 }  // namespace
 
-ParsedTime parse_time(std::string_view text, DateOrder order) {
+ParsedTime parse_time(std::string_view text, const Spelling& spelling) {
   const auto number = plain_number(text);
-  if (!number) return parse_civil(text, order);
+  if (!number) return parse_civil(text, spelling.date_order);
 
   const std::size_t digits = Scanner(text).digits_ahead();
-  if (digits == 8 || digits == 12 || digits == 14) {
-    const ParsedTime compact = parse_civil(text.substr(0, digits), order);
-    if (compact.clock != kNoTime || digits != 12) return compact;
+  if (digits == 8 || (digits == 10 && !spelling.epoch) || digits == 12 || digits == 14 || digits == 17) {
+    ParsedTime compact = parse_civil(text.substr(0, std::min<std::size_t>(digits, 14)), spelling.date_order);
+    if (compact.clock != kNoTime && digits == 10) compact.clues |= kHourStamp;
+    if (compact.clock != kNoTime) return compact;
   }
   // A spreadsheet counts days from 1899-12-30. Smaller numbers than 1927's are taken for mistakes.
   constexpr Day kSerialOf1970 = 25569;
+  // Milliseconds before 1979 would also spell times with a year of two digits.
+  constexpr double kFirstMillisecond = 3e11;
   ParsedTime result;
   if (digits == 5) result.clock = std::llround(*number * kDay) - start_of(kSerialOf1970);
-  if (digits == 9 || digits == 10) result = {static_cast<Seconds>(*number), 0};
-  if (digits == 12 || digits == 13) result = {static_cast<Seconds>(*number / 1000), 0};
+  if (digits == 9 || digits == 10) result = {static_cast<Seconds>(*number), 0, kEpoch};
+  if (digits <= 13 && *number >= kFirstMillisecond) result = {static_cast<Seconds>(*number / 1000), 0};
+  if (digits == 16 || digits == 19) {  // microseconds and nanoseconds, which a double would round
+    result = {static_cast<Seconds>(*plain_number(text.substr(0, 10))), 0};
+  }
+  // One damaged 2019013207 is no proof of seconds since 1970.
+  if (digits == 10 && !spelling.epoch && *number >= 1.9e9 && *number < 2.101e9 && text[4] <= '1' &&
+      text[6] <= '3' && text[8] <= '2')
+    return {.clues = kHourStamp};
   return result.clock < start_of(new_year(kLastYear + 1)) ? result : ParsedTime{};
 }
 
@@ -222,11 +245,18 @@ std::optional<Seconds> parse_clock(std::string_view text) {
   Scanner scanner(text);
   const auto clock = scan_clock(scanner);
   if (clock && scanner.rest().empty()) return clock;
+  if (clock && text.find(':') < text.find_first_of("-~") && scanner.take({"-", "–", "~"})) {
+    // Not 07:00:00-05:00, which has an offset from UTC.
+    const auto end = scan_clock(scanner);
+    const bool is_period = end && scanner.rest().empty() && std::ranges::count(text, ':') % 2 == 0;
+    return is_period ? clock : std::nullopt;
+  }
+  if (text.find_first_not_of(kDigits) == std::string_view::npos && text.size() < 12) return std::nullopt;
   // Spreadsheets put a time of day on this date.
   for (const std::string_view day_zero : {"1899-12-30 ", "1899-12-31 "}) {
     if (text.starts_with(day_zero)) return parse_clock(text.substr(day_zero.size(), 8));
   }
-  const ParsedTime time = parse_time(text, DateOrder::unknown);
+  const ParsedTime time = parse_time(text, {});
   return time.clock != kNoTime && !time.offset ? std::optional{time_of_day(time.clock)} : std::nullopt;
 }
 

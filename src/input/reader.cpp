@@ -4,18 +4,23 @@
 
 #include "input/formats/formats.hpp"
 #include "input/formats/text_file.hpp"
+#include "input/gtfs/feeds.hpp"
 
 namespace fareflow::input {
 
-Reader::Reader(const std::vector<Layout>& layouts, const std::vector<std::vector<Spelling>>& spellings,
-               Dictionary& dictionary, Harvest& harvest, Team team, std::size_t block_bytes)
+Reader::Reader(const std::vector<Layout>& layouts, const Spellings& spellings, Dictionary& dictionary,
+               Harvest& harvest, Team team, std::size_t block_bytes)
     : layouts_(layouts),
       spellings_(spellings),
       dictionary_(dictionary),
       harvest_(harvest),
       team_(std::move(team)),
       block_bytes_(block_bytes) {
-  deal_pieces();
+  if (harvest.rows.schema->name != "gtfs") {
+    deal_pieces();
+  } else if (team_.rank == 0) {  // which also gets the one piece of each input that is made from the feeds
+    layouts.front().feeds->harvest(harvest);
+  }
 }
 
 Reader::~Reader() = default;
@@ -132,10 +137,10 @@ std::vector<Seam> Reader::compare(Seam mine) {
 void Reader::convert(FileKey file, const Binding& binding, Block& block) {
   if (!converter_ || converted_file_ != file) {
     converted_file_ = file;
-    converter_.emplace(layouts_[file.first], file, binding, spellings_[file.first][file.second], dictionary_,
+    converter_.emplace(layouts_[file.first], file, spellings_[file.first][file.second], dictionary_,
                        harvest_);
   }
-  converter_->convert(block);
+  converter_->convert(block, binding);
 }
 
 double Reader::progress() const {

@@ -37,9 +37,8 @@ struct Team {
 /// that are dealt out in turn, and Parquet into groups of rows; any other file goes whole to one rank.
 class Reader {
  public:
-  /// `spellings` has an entry for each layout and file.
-  Reader(const std::vector<Layout>& layouts, const std::vector<std::vector<Spelling>>& spellings,
-         Dictionary& dictionary, Harvest& harvest, Team team, std::size_t block_bytes);
+  Reader(const std::vector<Layout>& layouts, const Spellings& spellings, Dictionary& dictionary,
+         Harvest& harvest, Team team, std::size_t block_bytes);
   ~Reader();
 
   /// Collective. Adds this rank's next block to the harvest. False, on all ranks, once none had any.
@@ -62,7 +61,7 @@ class Reader {
   const InputFile& file_of(FileKey file) const { return layouts_[file.first].files[file.second]; }
 
   const std::vector<Layout>& layouts_;
-  const std::vector<std::vector<Spelling>>& spellings_;
+  const Spellings& spellings_;
   Dictionary& dictionary_;
   Harvest& harvest_;
   Team team_;

@@ -28,14 +28,16 @@ Role required(Role optional, Need need = Need::value) {
 
 std::vector<InputSchema> make_schemas() {
   using enum Kind;
-  const Role passenger = required(role("passenger", id, {"旅客", "旅客编号", "乘客", "证件号"}));
-  const Role card = required(role("card", id, {"卡号", "卡片编号", "一卡通卡号"}));
-  const Role departure = role("departure", time, {"发车时间", "出发时间", "乘车日期"});
+  const Role passenger =
+      required(role("passenger", id, {"passenger_id", "旅客", "旅客编号", "乘客", "证件号"}));
+  const Role card = required(role("card", id, {"card_id", "卡号", "卡片编号", "一卡通卡号"}));
+  const Role departure = role("departure", time, {"departure_time", "发车时间", "出发时间", "乘车日期"});
   const Role ticket_id = role("ticket_id", text, {"票号"});
   const Role rail_station = required(named("station", Domain::rail_station, {"车站", "站名", "站点"}));
   const Role city = required(named("city", Domain::city, {"城市"}));
   const Role train = named("train", Domain::train, {"车次"});
-  const Role station = named("station", Domain::station, {"站点", "站点名称", "车站", "站名"});
+  const Role station =
+      named("station", Domain::station, {"station_name", "站点", "站点名称", "车站", "车站名称", "站名"});
   const Role origin = required(named("origin", Domain::station, {"起点"}));
   const Role destination = required(named("destination", Domain::station, {"终点"}));
   const Role stop_id = named("stop_id", Domain::stop);
@@ -47,9 +49,9 @@ std::vector<InputSchema> make_schemas() {
   const Role card_type = one_of("card_type", {"single", "stored"}, {"卡类型"});
   const Role fare = role("fare", number, {"票价", "交易金额"});
   const Role lat = role("lat", latitude, {"latitude", "纬度"});
-  const Role lon = role("lon", longitude, {"longitude", "lng", "经度"});
+  const Role lon = role("lon", longitude, {"longitude", "lng", "long", "经度"});
   const Role day = required(role("date", date, {"日期"}));
-  const Role time_of_day = role("time", clock, {"时间", "时段"});
+  const Role time_of_day = role("time", clock, {"hour", "时间", "时段"});
   const Role other_columns = role("rest", rest);
 
   return {
@@ -59,6 +61,8 @@ std::vector<InputSchema> make_schemas() {
       {"aliases",
        Space::everywhere,
        {required(role("name", text)), required(role("station", text)), role("line", text)}},
+      // Its rows are made from the feeds: the names of the stops and routes that records may give by id.
+      {"gtfs", Space::everywhere, {one_of("of", {"stop", "route"}), role("id", text), role("name", text)}},
       {"rail_stations", Space::everywhere, {rail_station, city, lat, lon}},
       {"timetable", Space::everywhere, {required(train), place_in_line, rail_station, role("seats", count)}},
       {"stations", Space::everywhere, {required(station), role("name", text), lat, lon}},
@@ -81,12 +85,19 @@ std::vector<InputSchema> make_schemas() {
       {"bus_stops",
        Space::everywhere,
        {required(line), direction, place_in_line, required(station), stop_id, required(lat), required(lon)}},
+      {"vehicle_stops",
+       Space::everywhere,
+       {required(vehicle), required(role("time", time, {"到站时间", "时间"})), station, stop_id, line,
+        direction},
+       false,
+       {"station", "stop_id"}},
       {"tickets",
        Space::passengers,
        {passenger, required(departure),
         required(named("from_station", Domain::rail_station, {"出发站", "发站", "上车站"})),
         required(named("to_station", Domain::rail_station, {"到达站", "到站", "下车站"})), ticket_id,
-        one_of("status", {"valid", "refunded"}, {"状态"}), role("arrival", time, {"到达时间"}), train,
+        one_of("status", {"valid", "refunded"}, {"状态"}),
+        role("arrival", time, {"arrival_time", "到达时间"}), train,
         one_of("ticket_type", {"adult", "student", "child"}, {"票种"}),
         named("seat_class", Domain::label, {"席别"}), fare, other_columns},
        true},
@@ -97,11 +108,14 @@ std::vector<InputSchema> make_schemas() {
       {"ring_labels",
        Space::passengers,
        {passenger, departure, ticket_id, required(role("ring", text)),
-        one_of("purpose", {"business", "family", "tourism", "study", "commute", "other"})}},
+        one_of("purpose", {"business", "family", "tourism", "study", "commute", "other"})},
+       false,
+       {"departure", "ticket_id"}},
       {"taps",
        Space::cards,
        {card, required(role("time", time, {"交易时间", "刷卡时间", "时间"})),
-        required(one_of("action", {"entry", "exit", "board", "alight", "ignore"}, {"交易类型", "进出站"})),
+        required(one_of("action", {"entry", "exit", "board", "alight", "ignore"},
+                        {"交易类型", "进出站", "进出站类型"})),
         mode, station, stop_id, line, direction, role("order", integer),
         named("device", Domain::device, {"设备编号", "设备号"}), vehicle, card_type, fare, lat, lon,
         other_columns},

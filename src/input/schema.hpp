@@ -28,6 +28,9 @@ enum class Kind {
   rest,
 };
 
+constexpr bool is_degrees(Kind kind) { return kind == Kind::latitude || kind == Kind::longitude; }
+constexpr bool is_numeric(Kind kind) { return kind >= Kind::integer && kind <= Kind::longitude; }
+
 enum class Need {
   nothing,
   column,  ///< the file must have it, but a cell may be empty
@@ -57,6 +60,8 @@ struct InputSchema {
   Space space;
   std::vector<Role> roles;  ///< in the order by which rows are sorted; at most 16
   bool records = false;  ///< it holds the travel itself: it cannot be empty, and its dates are those observed
+
+  std::vector<std::string> either;  ///< optional roles, of which a file must have one
 
   /// The role's place, or -1.
   int find(std::string_view role) const;

@@ -3,22 +3,17 @@
 
 #include <fmt/format.h>
 
+#include "core/error.hpp"
 #include "core/text.hpp"
 #include "input/converter.hpp"
 #include "input/parse_time.hpp"
+#include "input/words.hpp"
 
 namespace fareflow::input {
 namespace {
 
-bool begins_a_total(std::string_view cell) {
-  const std::string text = fold(cell);
-  constexpr std::string_view kWords[] = {"total", "grand total", "subtotal", "sum",
-                                         "合计",  "总计",        "小计",     "共计"};
-  return std::ranges::any_of(kWords, [&](std::string_view word) {
-    const std::string_view after = text.starts_with(word) ? std::string_view(text).substr(word.size()) : "no";
-    return after.empty() || after == "s" || after.starts_with(' ') || after.starts_with(':');
-  });
-}
+/// The line that a database's client draws under a header, or the mark with which DOS ends a file.
+bool is_rule(const std::string& cell) { return cell.find_first_not_of("-=+ \x1A") == std::string::npos; }
 
 /// At most 60 bytes of it, cut between characters.
 std::string excerpt(std::string_view cell) {
@@ -43,28 +38,31 @@ void Converter::sift() {
   for (int role = 0; role < std::ssize(schema_.roles); ++role) {
     if (!binding_.roles[role].given()) continue;
     const Value* values = values_of(role);
-    // A repeated header fails to be a record by its date. In other inputs it is found by comparing.
-    if (!schema_.records) {
-      const auto& columns = binding_.roles[role].columns;
-      if (columns.size() == 1 && columns[0] == binding_.used.back() && !binding_.header.empty() &&
-          !cells_[role].empty()) {
-        doubt([&](std::size_t row) { return cells_[role][row] == binding_.header[columns[0]]; });
-      }
-    }
     const Value also = schema_.roles[role].need == Need::value ? kMissing : kUnreadable;
     doubt([=](std::size_t row) { return values[row] == kUnreadable || values[row] == also; });
     if (role == action_)
       doubt([=, ignore = ignored_action()](std::size_t row) { return values[row] == ignore; });
   }
 
+  // A repeated header fails to be a record by its date. In other inputs it is found by comparing.
+  if (!schema_.records && !binding_.header.empty() && !binding_.used.empty()) {
+    const Cells cells = block_->cells(binding_.used.front());
+    for (const std::string& name : binding_.header) {
+      if (!name.empty())
+        doubt([&](std::size_t row) { return cells[row].ends_with(name); });  // after any mark
+    }
+  }
+
   std::size_t dropped = 0;
+  std::int64_t ignored = 0;
   for (auto fate = fates_.begin(); (fate = std::find(fate, fates_.end(), Fate::doubtful)) != fates_.end();
        ++fate) {
-    settle_doubtful(fate - fates_.begin());
+    if (settle_doubtful(fate - fates_.begin())) ++ignored;
     if (*fate == Fate::dropped) ++dropped;
   }
   for (const BrokenRow& row : block_->broken) settle_broken(row);
-  harvest_.account.read += static_cast<std::int64_t>(count - dropped);
+  harvest_.account.read += static_cast<std::int64_t>(count - dropped) + ignored;
+  harvest_.account.ignore("its action is `ignore`", ignored);
   if (dropped == 0) return;
 
   rows.size -= dropped;
@@ -80,7 +78,7 @@ void Converter::sift() {
 
 Value Converter::ignored_action() const { return std::ssize(schema_.roles[action_].choices) - 1; }
 
-void Converter::settle_doubtful(std::size_t row) {
+bool Converter::settle_doubtful(std::size_t row) {
   fates_[row] = Fate::dropped;
   int faulty = -1;
   for (int role = 0; role < std::ssize(schema_.roles) && faulty < 0; ++role) {
@@ -88,55 +86,87 @@ void Converter::settle_doubtful(std::size_t row) {
     if (value == kUnreadable || (value == kMissing && schema_.roles[role].need == Need::value)) faulty = role;
   }
   const bool ignored = action_ >= 0 && values_of(action_)[row] == ignored_action();
-  if (faulty >= 0 || !ignored) {
+  if ((faulty >= 0 || !ignored) && binding_.shape != Shape::matrix) {
     std::vector<std::string> cells(binding_.width);
     for (int column = 0; column < binding_.width; ++column) cells[column] = block_->cells(column)[row];
-    if (passes_over(cells, faulty >= 0)) return;
+    if (passes_over(cells, block_->line(row), faulty >= 0)) return false;
   }
+  if (ignored) return true;
 
-  if (ignored) {
-    ++harvest_.account.read;
-    ++harvest_.account.ignored;
-  } else if (faulty < 0) {
+  if (faulty < 0) {
     fates_[row] = Fate::kept;
   } else if (const std::string& role = schema_.roles[faulty].name; values_of(faulty)[row] == kMissing) {
     reject(block_->line(row), role + " is missing", role + " is missing");
   } else {
     const std::string complaint = readers_[faulty].complaint();
-    const std::string shown =
-        cells_[faulty].empty() ? "" : fmt::format("'{}' ", excerpt(cells_[faulty][row]));
-    reject(block_->line(row), role + " " + complaint, fmt::format("{} {}{}", role, shown, complaint));
+    reject(block_->line(row), role + " " + complaint,
+           fmt::format("{} '{}' {}", role, excerpt(text_of(faulty, row)), complaint));
   }
+  return false;
+}
+
+std::string Converter::text_of(int role, std::size_t row) {
+  const RoleSource& source = binding_.roles[role];
+  const Value action =
+      source.when.empty() || role == action_ ? -1 : std::max<Value>(values_of(action_)[row], -1);
+  const auto other = source.when.find(static_cast<int>(action));
+  if (other == source.when.end() && source.constant) return *source.constant;
+  std::string text;
+  for (const int column : other == source.when.end() ? source.columns : other->second)
+    text.append(block_->cells(column)[row]).push_back(' ');
+  return text;
 }
 
 void Converter::settle_broken(const BrokenRow& row) {
-  if (passes_over(row.cells, true)) return;
+  if (!row.reason.empty()) return reject(row.line, row.reason, row.reason);
+  if (passes_over(row.cells, row.line, true)) return;
   const std::string spread =
       row.lines > 1 ? fmt::format(", over {} lines: is a quote not closed?", row.lines) : "";
   reject(row.line, "the row has more or fewer fields than the others",
          fmt::format("the row has {} fields, not {}{}", row.cells.size(), binding_.width, spread));
+  for (std::int64_t below = 1; below < row.records; ++below) {
+    reject(row.line + below, "the row lies within a stray quote",
+           fmt::format("the row lies within a quote that opens on line {}", block_->first_line + row.line));
+  }
 }
 
-bool Converter::passes_over(const std::vector<std::string>& cells, bool faulty) {
+bool Converter::passes_over(const std::vector<std::string>& cells, std::int64_t line, bool faulty) {
   const auto first =
       std::ranges::find_if(cells, [](const std::string& cell) { return !normalise(cell).empty(); });
   if (first == cells.end()) return true;
-  const auto repeats_header = [&](int column) {
-    return column < std::ssize(cells) && header_key(cells[column]) == header_key(binding_.header[column]);
-  };
   // A damaged record of somebody called "Total" still shows its date.
   const auto is_time = [](const std::string& cell) { return parse_usual_time(cell) != kNoTime; };
-  const bool no_record = (!binding_.header.empty() && std::ranges::all_of(binding_.used, repeats_header)) ||
-                         (faulty && begins_a_total(*first) && std::ranges::none_of(cells, is_time));
+  const auto is_subtotal = [&](int column) {
+    return column < std::ssize(cells) && names_a_total(cells[column]);
+  };
+  const bool no_record =
+      repeats_header(cells, line) ||
+      (faulty && ((begins_a_total(*first) && std::ranges::none_of(cells, is_time)) ||
+                  (schema_.space == Space::counts && std::ranges::any_of(binding_.used, is_subtotal)) ||
+                  (*first != "-" && std::ranges::all_of(cells, is_rule))));
   if (no_record) ++harvest_.account.passed_over;
   return no_record;
 }
 
+bool Converter::repeats_header(const std::vector<std::string>& cells, std::int64_t line) const {
+  if (binding_.header.empty() || binding_.used.empty()) return false;
+  std::vector<std::string> keys;
+  std::ranges::transform(cells, std::back_inserter(keys), header_key);
+  bool moved = false;
+  for (const int column : binding_.used) {
+    const std::string name = header_key(binding_.header[column]);
+    if (std::ranges::count(keys, name) == 0) return false;
+    moved |= column >= std::ssize(keys) || keys[column] != name;
+  }
+  if (!moved) return true;
+  throw InputError(fmt::format(
+      "{} line {}: a second header has the columns in another order. Give the parts as files of their own",
+      context_.file.name, block_->first_line + line));
+}
+
 void Converter::reject(std::int64_t line, const std::string& cause, std::string reason) {
   ++harvest_.account.read;
-  ++harvest_.account.rejected;
-  harvest_.rejects.push_back({file_, block_->first_line + line, std::move(reason)});
-  harvest_.account.causes[cause].merge({1, harvest_.rejects.back()});
+  harvest_.reject(file_, block_->first_line + line, cause, std::move(reason));
 }
 
 }  // namespace fareflow::input

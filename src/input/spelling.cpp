@@ -1,5 +1,7 @@
 #include "input/spelling.hpp"
 
+#include <bit>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
@@ -58,6 +60,14 @@ bool settle(const Layout& layout, const std::vector<Clues>& clues, std::vector<S
     const std::uint32_t mixed = file.point_zero & file.plain;
     again |= (mixed & ~spelling.keeps_point_zero) != 0;
     spelling.keeps_point_zero |= mixed;
+
+    if ((file.seen & kHourStamp) != 0 && (anywhere & kEpoch) != 0) again = spelling.epoch = true;
+
+    const std::uint32_t clocks = anywhere & (kTwoDigitClock | kFourDigitClock | kSixDigitClock);
+    if (std::popcount(clocks) > 1 && spelling.clock_digits == 0) {
+      spelling.clock_digits = (clocks & kSixDigitClock) != 0 ? 6 : 4;
+      again = true;
+    }
 
     spelling.fine_times = (file.seen & kFineTime) != 0;
     again |= spelling.fine_times && (file.seen & kHashedRest) != 0;

@@ -23,6 +23,12 @@ enum Clue : std::uint32_t {
   kEitherNumber = 1 << 6,
   kFineTime = 1 << 7,  ///< a time that is no whole hour
   kHashedRest = 1 << 8,
+  kHourStamp = 1 << 9,  ///< 2019010507, which is read as an hour unless the file counts seconds since 1970
+  kEpoch = 1 << 10,
+  // Times of day as plain digits. A column of numbers has lost their leading zeros: 1230 beside 70300.
+  kTwoDigitClock = 1 << 11,
+  kFourDigitClock = 1 << 12,
+  kSixDigitClock = 1 << 13,
 };
 
 /// A value that a message can point to.
@@ -42,7 +48,7 @@ struct Example {
 struct Clues {
   std::uint32_t seen = 0;
   std::uint32_t point_zero = 0;  ///< roles, as bits, with ids or names like 37031563.0
-  std::uint32_t plain = 0;       ///< roles with others
+  std::uint32_t plain = 0;       ///< roles with others that begin with a digit
   Example either_date;
   Example either_number;
 
@@ -59,6 +65,8 @@ struct Spelling {
   DecimalMark decimal = DecimalMark::unknown;
   std::uint32_t keeps_point_zero = 0;  ///< roles, as bits
   bool fine_times = false;
+  bool epoch = false;
+  std::size_t clock_digits = 0;  ///< to which plain digits are filled up with zeros
 };
 
 /// Settles the spelling of each of a layout's files. Returns whether any was read with another.

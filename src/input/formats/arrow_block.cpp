@@ -1,6 +1,7 @@
 #include "input/formats/arrow_block.hpp"
 
-#include <cmath>
+#include <algorithm>
+#include <limits>
 
 #include <arrow/array.h>
 #include <arrow/array/builder_binary.h>
@@ -9,28 +10,32 @@
 #include <fmt/format.h>
 
 #include "input/formats/arrow_errors.hpp"
+#include "input/parse_number.hpp"
 
 namespace fareflow::input {
 namespace {
 
-/// Arrow would write an exact id of eleven digits with an exponent, and 1.234 looks like a thousand and more.
+using ArrayPointer = std::shared_ptr<arrow::Array>;
+
+/// Arrow would write an exact id of eleven digits with an exponent.
 template <class Numbers>
-std::shared_ptr<arrow::Array> numbers_as_text(const Numbers& numbers, const InputFile& file) {
+ArrayPointer numbers_as_text(const Numbers& numbers, const InputFile& file) {
   using Number = typename Numbers::value_type;
-  constexpr auto kExactBelow = static_cast<Number>(1LL << std::numeric_limits<Number>::digits);
+  constexpr auto kExactBelow = static_cast<double>(1LL << std::numeric_limits<Number>::digits);
   arrow::StringBuilder builder;
-  for (const std::optional<Number> number : numbers) {
-    std::string text;
-    if (number) {
-      text = std::abs(*number) < kExactBelow ? fmt::to_string(*number) : fmt::format("{:e}", *number);
-      if (text.size() > 4 && text[text.size() - 4] == '.') text += '0';
-    }
-    check(builder.Append(text), file);
-  }
+  for (const std::optional<Number> number : numbers)
+    check(builder.Append(number ? spell_number(*number, kExactBelow, fmt::to_string(*number)) : ""), file);
   return checked(builder.Finish(), file);
 }
 
-std::shared_ptr<arrow::Array> as_text(const std::shared_ptr<arrow::Array>& array, const InputFile& file) {
+ArrayPointer cast(const ArrayPointer& array, const std::shared_ptr<arrow::DataType>& type,
+                  const InputFile& file) {
+  return array->type()->Equals(type)
+             ? array
+             : checked(arrow::compute::Cast(*array, type, arrow::compute::CastOptions::Unsafe()), file);
+}
+
+ArrayPointer as_text(const ArrayPointer& array, const InputFile& file) {
   if (array->type_id() == arrow::Type::STRING) return array;
   if (array->type_id() == arrow::Type::DOUBLE)
     return numbers_as_text(static_cast<const arrow::DoubleArray&>(*array), file);
@@ -39,13 +44,25 @@ std::shared_ptr<arrow::Array> as_text(const std::shared_ptr<arrow::Array>& array
   return checked(arrow::compute::Cast(*array, arrow::utf8()), file);
 }
 
-template <Seconds kTicks>
-void to_seconds(const arrow::TimestampArray& stamps, std::vector<Seconds>& times) {
-  const std::int64_t* tick = stamps.raw_values();
-  for (Seconds& time : times) {
-    time = *tick / kTicks - (*tick % kTicks < 0 ? 1 : 0);
-    ++tick;
+std::string_view text_at(const ArrayPointer& texts, std::int64_t row) {
+  return row < 0 || texts->IsNull(row) ? "" : static_cast<const arrow::StringArray&>(*texts).GetView(row);
+}
+
+/// `empty` where the array has a null.
+template <class Stored, class Result, class Convert>
+void copy(const arrow::Array& array, std::vector<Result>& results, Result empty, Convert convert) {
+  const Stored* stored = array.data()->GetValues<Stored>(1);
+  results.resize(array.length());
+  std::transform(stored, stored + results.size(), results.begin(), convert);
+  for (std::int64_t row = 0; array.null_count() > 0 && row < array.length(); ++row) {
+    if (array.IsNull(row)) results[row] = empty;
   }
+}
+
+template <Seconds kTicks>
+void to_seconds(const arrow::Array& stamps, std::vector<Seconds>& times) {
+  copy<std::int64_t>(stamps, times, kNoTime,
+                     [](std::int64_t tick) { return tick / kTicks - (tick % kTicks < 0 ? 1 : 0); });
 }
 
 }  // namespace
@@ -61,28 +78,64 @@ std::span<const std::string_view> ArrowBlock::cells(int column) {
   if (!entry.array) {
     entry.cells.assign(size_, {});
   } else if (!entry.as_text) {
-    entry.as_text = as_text(entry.array, file_);
-    const auto& texts = static_cast<const arrow::StringArray&>(*entry.as_text);
+    const bool is_coded = entry.array->type_id() == arrow::Type::DICTIONARY;
+    entry.as_text = is_coded ? read_dictionary(entry) : as_text(entry.array, file_);
     entry.cells.resize(size_);
-    for (std::int64_t row = 0; row < texts.length(); ++row)
-      entry.cells[row] = texts.IsNull(row) ? "" : texts.GetView(row);
+    for (std::int64_t row = 0; row < entry.array->length(); ++row)
+      entry.cells[row] = text_at(entry.as_text, is_coded ? entry.codes[row] : row);
   }
   return entry.cells;
 }
 
+ArrayPointer ArrowBlock::read_dictionary(Column& column) const {
+  const auto& array = static_cast<const arrow::DictionaryArray&>(*column.array);
+  check(array.ValidateFull(), file_);
+  copy<std::int32_t>(*cast(array.indices(), arrow::int32(), file_), column.codes, -1, std::identity{});
+  return as_text(array.dictionary(), file_);
+}
+
+CodedCells ArrowBlock::coded(int column) {
+  Column& entry = columns_[column];
+  if (!entry.array || size_ == 0) return {};
+  if (entry.array->type_id() == arrow::Type::DICTIONARY) {
+    const ArrayPointer texts = read_dictionary(entry);
+    return {entry.codes, static_cast<std::size_t>(texts->length()),
+            [texts](std::int32_t code) { return std::string(text_at(texts, code)); }};
+  }
+  if (!arrow::is_integer(entry.array->type_id()) || entry.array->type_id() == arrow::Type::UINT64) return {};
+  // Small numbers are their own codes.
+  constexpr std::int32_t kMostCodes = 1 << 17;
+  copy<std::int64_t>(*cast(entry.array, arrow::int64(), file_), entry.codes, -1, [](std::int64_t number) {
+    return number >= 0 && number < kMostCodes ? static_cast<std::int32_t>(number) : kMostCodes;
+  });
+  const std::int32_t largest = std::ranges::max(entry.codes);
+  if (largest == kMostCodes) return {};
+  return {entry.codes, static_cast<std::size_t>(largest + 1),
+          [](std::int32_t code) { return std::to_string(code); }};
+}
+
+std::span<const double> ArrowBlock::numbers(int column) {
+  Column& entry = columns_[column];
+  if (!entry.array ||
+      !(arrow::is_integer(entry.array->type_id()) || entry.array->type_id() == arrow::Type::DOUBLE))
+    return {};
+  copy<double>(*cast(entry.array, arrow::float64(), file_), entry.numbers,
+               std::numeric_limits<double>::quiet_NaN(), std::identity{});
+  return entry.numbers;
+}
+
 TimeCells ArrowBlock::times(int column) {
   Column& entry = columns_[column];
-  if (!entry.array || entry.array->type_id() != arrow::Type::TIMESTAMP) return {};
-  const auto& stamps = static_cast<const arrow::TimestampArray&>(*entry.array);
-  const auto& type = static_cast<const arrow::TimestampType&>(*stamps.type());
-  entry.times.resize(size_);
-  if (type.unit() == arrow::TimeUnit::SECOND) to_seconds<1>(stamps, entry.times);
-  if (type.unit() == arrow::TimeUnit::MILLI) to_seconds<1'000>(stamps, entry.times);
-  if (type.unit() == arrow::TimeUnit::MICRO) to_seconds<1'000'000>(stamps, entry.times);
-  if (type.unit() == arrow::TimeUnit::NANO) to_seconds<1'000'000'000>(stamps, entry.times);
-  for (std::int64_t row = 0; stamps.null_count() > 0 && row < stamps.length(); ++row) {
-    if (stamps.IsNull(row)) entry.times[row] = kNoTime;
+  if (entry.array && entry.array->type_id() == arrow::Type::DATE32) {
+    copy<Day>(*entry.array, entry.times, kNoTime, [](Day day) { return start_of(day); });
+    return {entry.times};
   }
+  if (!entry.array || entry.array->type_id() != arrow::Type::TIMESTAMP) return {};
+  const auto& type = static_cast<const arrow::TimestampType&>(*entry.array->type());
+  if (type.unit() == arrow::TimeUnit::SECOND) to_seconds<1>(*entry.array, entry.times);
+  if (type.unit() == arrow::TimeUnit::MILLI) to_seconds<1'000>(*entry.array, entry.times);
+  if (type.unit() == arrow::TimeUnit::MICRO) to_seconds<1'000'000>(*entry.array, entry.times);
+  if (type.unit() == arrow::TimeUnit::NANO) to_seconds<1'000'000'000>(*entry.array, entry.times);
   return {entry.times, type.timezone()};
 }
 

@@ -13,7 +13,7 @@ class RecordBatch;
 
 namespace fareflow::input {
 
-/// Rows from typed Arrow columns. Times stay times; all else is read as text, by the rules of any other file.
+/// Rows from typed Arrow columns. Any column can be read as text, by the rules of any other file.
 class ArrowBlock final : public Block {
  public:
   explicit ArrowBlock(const InputFile& file) : file_(file) {}
@@ -24,6 +24,8 @@ class ArrowBlock final : public Block {
   std::size_t size() const override { return size_; }
   std::span<const std::string_view> cells(int column) override;
   TimeCells times(int column) override;
+  CodedCells coded(int column) override;
+  std::span<const double> numbers(int column) override;
 
  private:
   struct Column {
@@ -31,7 +33,12 @@ class ArrowBlock final : public Block {
     std::shared_ptr<arrow::Array> as_text;
     std::vector<std::string_view> cells;
     std::vector<Seconds> times;
+    std::vector<std::int32_t> codes;
+    std::vector<double> numbers;
   };
+
+  /// Fills the codes, and returns their texts.
+  std::shared_ptr<arrow::Array> read_dictionary(Column& column) const;
 
   const InputFile& file_;
   std::size_t size_ = 0;

@@ -1,48 +1,86 @@
 #include "input/formats/bytes.hpp"
 
-#include <optional>
+#include <cstdio>
+#include <system_error>
 
+#include <arrow/buffer.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
 #include <arrow/util/compression.h>
 
-#include "core/text.hpp"
 #include "input/formats/arrow_errors.hpp"
+#include "input/formats/zip.hpp"
 
 namespace fareflow::input {
 namespace {
 
-std::optional<arrow::Compression::type> compression_of(const InputFile& file) {
-  const std::string ending = ending_of(file.path);
-  if (ending == ".gz" || ending == ".gzip") return arrow::Compression::GZIP;
-  if (ending == ".zst" || ending == ".zstd") return arrow::Compression::ZSTD;
-  if (ending == ".bz2") return arrow::Compression::BZ2;
-  return std::nullopt;
+/// A zip's member, as Arrow's decompressors take it.
+class MemberStream final : public arrow::io::InputStream {
+ public:
+  explicit MemberStream(ReadBytes read) : read_(std::move(read)) {}
+
+  arrow::Status Close() override { return {}; }
+  bool closed() const override { return false; }
+  arrow::Result<std::int64_t> Tell() const override { return position_; }
+  arrow::Result<std::int64_t> Read(std::int64_t bytes, void* out) override {
+    const auto got =
+        static_cast<std::int64_t>(read_({static_cast<char*>(out), static_cast<std::size_t>(bytes)}));
+    position_ += got;
+    return got;
+  }
+  arrow::Result<std::shared_ptr<arrow::Buffer>> Read(std::int64_t bytes) override {
+    std::string buffer(bytes, '\0');
+    buffer.resize(*Read(bytes, buffer.data()));
+    return arrow::Buffer::FromString(std::move(buffer));
+  }
+
+ private:
+  ReadBytes read_;
+  std::int64_t position_ = 0;
+};
+
+std::shared_ptr<arrow::io::InputStream> open_raw(const InputFile& file, std::int64_t offset) {
+  if (file.member >= 0) return std::make_shared<MemberStream>(open_member(file.path, file.name, file.member));
+  const auto raw = checked(arrow::io::ReadableFile::Open(file.path), file);
+  check(raw->Seek(offset), file);
+  return raw;
 }
 
 }  // namespace
 
-std::string ending_of(std::string_view path) {
-  const std::size_t dot = path.find_last_of("./");
-  return dot == std::string_view::npos || path[dot] == '/' ? "" : fold(path.substr(dot));
-}
-
-bool is_compressed(const InputFile& file) { return compression_of(file).has_value(); }
-
 FileBytes open_bytes(const InputFile& file, std::int64_t offset) {
-  const std::shared_ptr<arrow::io::ReadableFile> raw =
-      checked(arrow::io::ReadableFile::Open(file.path), file);
-  check(raw->Seek(offset), file);
+  const auto raw = open_raw(file, offset);
   std::shared_ptr<arrow::io::InputStream> stream = raw;
   std::shared_ptr<arrow::util::Codec> codec;
-  if (const auto compression = compression_of(file)) {
-    codec = checked(arrow::util::Codec::Create(*compression), file);
+  if (file.compression != Compression::none) {
+    using enum arrow::Compression::type;
+    const auto type = file.compression == Compression::gzip   ? GZIP
+                      : file.compression == Compression::zstd ? ZSTD
+                                                              : BZ2;
+    codec = checked(arrow::util::Codec::Create(type), file);
     stream = checked(arrow::io::CompressedInputStream::Make(codec.get(), raw), file);
   }
   return {[codec, stream, file](std::span<char> buffer) {
             return static_cast<std::size_t>(checked(stream->Read(std::ssize(buffer), buffer.data()), file));
           },
           [raw] { return raw->Tell().ValueOr(0); }};
+}
+
+Unpacked::Unpacked(const InputFile& file) : path(file.path) {
+  if (!is_packed(file)) return;
+  const auto fail = [&] {
+    throw std::system_error(errno, std::generic_category(), "cannot unpack " + file.name + " into /tmp");
+  };
+  std::FILE* out = std::tmpfile();
+  if (out == nullptr) fail();
+  copy.reset(out, [](std::FILE* open) { std::fclose(open); });
+  const ReadBytes read = open_bytes(file, 0).read;
+  std::string buffer(1 << 16, '\0');
+  while (const std::size_t got = read(buffer)) {
+    if (std::fwrite(buffer.data(), 1, got, out) < got) fail();
+  }
+  if (std::fflush(out) != 0) fail();
+  path = "/proc/self/fd/" + std::to_string(fileno(out));
 }
 
 }  // namespace fareflow::input

@@ -1,23 +1,33 @@
 #pragma once
 
 #include <cstdint>
-#include <string_view>
+#include <memory>
 
 #include "input/formats/window.hpp"
 #include "input/layout.hpp"
 
 namespace fareflow::input {
 
-/// In lower case and with its dot, such as `.gz`.
-std::string ending_of(std::string_view path);
-bool is_compressed(const InputFile& file);
+/// Compressed or in a zip, so that it can only be read from its start.
+inline bool is_packed(const InputFile& file) {
+  return file.compression != Compression::none || file.member >= 0;
+}
 
 struct FileBytes {
   ReadBytes read;
-  std::function<std::int64_t()> position;  ///< in the file as it lies on disk
+  std::function<std::int64_t()> position;  ///< among InputFile::bytes
 };
 
-/// The file's content from `offset` on, which must be 0 if it is compressed.
+/// The file's content from `offset` on, which must be 0 if it is packed.
 FileBytes open_bytes(const InputFile& file, std::int64_t offset);
+
+/// The content as a plain file, for the formats that are not read in order. A packed one is copied to a
+/// temporary file that has no name.
+struct Unpacked {
+  explicit Unpacked(const InputFile& file);
+
+  std::string path;
+  std::shared_ptr<void> copy;
+};
 
 }  // namespace fareflow::input

@@ -6,7 +6,7 @@
 #include <simdjson.h>
 
 #include "core/error.hpp"
-#include "input/binding.hpp"
+#include "input/words.hpp"
 
 namespace fareflow::input {
 

@@ -1,11 +1,13 @@
 #include "input/formats/delimited.hpp"
 
+#include <algorithm>
 #include <climits>
 #include <stdexcept>
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
 
+#include "input/formats/records.hpp"
 #include "input/formats/window.hpp"
 
 namespace fareflow::input {
@@ -27,6 +29,32 @@ auto visitor(Take take) {
   };
 }
 
+/// Records of delimited text, as Arrow's parser cuts them.
+class DelimitedBlock final : public Block, public RecordParser {
+ public:
+  DelimitedBlock(char delimiter, Binding binding) : delimiter_(delimiter), binding_(std::move(binding)) {}
+
+  std::size_t parse(std::string_view text) override;
+  std::int64_t lines() const override { return lines_; }
+  Block& block() override { return *this; }
+  const Binding& binding() const override { return binding_; }
+
+  std::size_t size() const override;
+  std::span<const std::string_view> cells(int column) override;
+  std::int64_t line(std::size_t row) const override;
+
+ private:
+  void number_lines();
+
+  char delimiter_;
+  Binding binding_;
+  std::unique_ptr<arrow::csv::BlockParser> parser_;
+  std::vector<std::vector<std::string_view>> columns_;
+  std::vector<bool> visited_;
+  std::vector<std::int64_t> row_lines_;  ///< empty if every line is one row
+  std::int64_t lines_ = 0;
+};
+
 }  // namespace
 
 Record split_record(std::string_view text, char delimiter) {
@@ -39,15 +67,19 @@ Record split_record(std::string_view text, char delimiter) {
   return record;
 }
 
-DelimitedBlock::DelimitedBlock() = default;
-DelimitedBlock::~DelimitedBlock() = default;
+std::unique_ptr<RecordParser> delimited_parser(char delimiter, Binding binding) {
+  return std::make_unique<DelimitedBlock>(delimiter, std::move(binding));
+}
 
-std::size_t DelimitedBlock::parse(std::string_view text, char delimiter, int width) {
+std::size_t DelimitedBlock::parse(std::string_view text) {
+  const int width = binding_.width;
   broken.clear();
-  auto options = options_for(delimiter);
-  options.invalid_row_handler = [this, delimiter](const arrow::csv::InvalidRow& row) {
-    broken.push_back({row.number, split_record(std::string(row.text) + '\n', delimiter).cells,
-                      1 + count_line_ends(row.text)});
+  auto options = options_for(delimiter_);
+  options.invalid_row_handler = [this, width](const arrow::csv::InvalidRow& row) {
+    const std::int64_t lines = 1 + count_line_ends(row.text);
+    const std::int64_t records = std::ranges::count(row.text, delimiter_) / std::max(width - 1, 1);
+    broken.push_back({row.number, split_record(std::string(row.text) + '\n', delimiter_).cells, lines,
+                      std::clamp<std::int64_t>(records, 1, lines)});
     return arrow::csv::InvalidRowResult::Skip;
   };
   parser_.reset();

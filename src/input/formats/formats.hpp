@@ -16,7 +16,7 @@ enum class Sharing {
 
 Sharing sharing_of(const InputFile& file, const Layout& layout);
 
-/// Opens a file in the format that its ending names; delimited text unless it names another.
+/// The file must come from tables_in(), which knows its format.
 std::unique_ptr<BlockStream> open_stream(const InputFile& file, const InputSchema& schema,
                                          const Layout& layout, std::int64_t begin, std::int64_t end,
                                          std::size_t block_bytes);

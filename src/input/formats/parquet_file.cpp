@@ -12,6 +12,7 @@
 
 #include "input/formats/arrow_block.hpp"
 #include "input/formats/arrow_errors.hpp"
+#include "input/formats/bytes.hpp"
 
 namespace fareflow::input {
 namespace {
@@ -22,24 +23,11 @@ class ParquetFile final : public BlockStream {
  public:
   ParquetFile(const InputFile& file, const InputSchema& schema, const Layout& layout, std::int64_t begin,
               std::int64_t end)
-      : file_(file), block_(file) {
-    parquet::ReaderProperties properties;
-    properties.enable_buffered_stream();
-    properties.set_page_checksum_verification(true);
-    parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
-    arrow_properties.set_batch_size(kBatchRows);
-    arrow_properties.set_pre_buffer(false);
-    parquet::arrow::FileReaderBuilder builder;
-    check(builder.Open(checked(arrow::io::ReadableFile::Open(file.path), file), properties), file);
-    reader_ = checked(builder.properties(arrow_properties)->Build(), file);
-
-    Grid header(1);
-    for (const auto& field : reader_->manifest().schema_fields) header[0].push_back(field.field->name());
-    Layout named = layout;
-    named.header = true;
-    Heading heading = find_heading(header, schema, named);
-    if (!heading.problem.empty()) throw InputError(file.name + ": " + heading.problem);
-    binding_ = std::move(heading.binding);
+      : file_(file), unpacked_(file), block_(file) {
+    open({});
+    std::vector<std::string> names;
+    for (const auto& field : reader_->manifest().schema_fields) names.push_back(field.field->name());
+    binding_ = bind_names(names, file, schema, layout);
     // Lists and structs are no cells of a table.
     const auto nested = [&](int column) { return !reader_->manifest().schema_fields[column].is_leaf(); };
     std::erase_if(binding_.unused, nested);
@@ -47,6 +35,7 @@ class ParquetFile final : public BlockStream {
       throw InputError(file.name + ": column '" + binding_.header[*column] +
                        "' is a list or a struct, not a plain value");
     }
+    open(repetitive_leaves(schema));
     choose_row_groups(begin, end);
   }
 
@@ -72,6 +61,38 @@ class ParquetFile final : public BlockStream {
     int number;
     std::int64_t first_line;
   };
+
+  void open(const std::vector<int>& as_dictionaries) {
+    parquet::ReaderProperties properties;
+    properties.enable_buffered_stream();
+    properties.set_page_checksum_verification(true);
+    parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
+    arrow_properties.set_batch_size(kBatchRows);
+    arrow_properties.set_pre_buffer(false);
+    for (const int leaf : as_dictionaries) arrow_properties.set_read_dictionary(leaf, true);
+    parquet::arrow::FileReaderBuilder builder;
+    check(builder.Open(checked(arrow::io::ReadableFile::Open(unpacked_.path), file_), properties,
+                       reader_ ? reader_->parquet_reader()->metadata() : nullptr),
+          file_);
+    reader_ = checked(builder.properties(arrow_properties)->Build(), file_);
+  }
+
+  /// The columns of text that have few different values, each of which is then converted once.
+  std::vector<int> repetitive_leaves(const InputSchema& schema) const {
+    std::vector<int> leaves;
+    for (std::size_t role = 0; role < schema.roles.size(); ++role) {
+      const Kind kind = schema.roles[role].kind;
+      for (const int column : binding_.roles[role].columns) {
+        if (kind == Kind::id || kind == Kind::text || kind == Kind::time || column >= binding_.width)
+          continue;
+        const auto& field = reader_->manifest().schema_fields[column];
+        if (field.field->type()->id() == arrow::Type::STRING ||
+            field.field->type()->id() == arrow::Type::LARGE_STRING)
+          leaves.push_back(field.column_index);
+      }
+    }
+    return leaves;
+  }
 
   /// Groups are placed by their sizes, since writers disagree on what their offsets mean.
   void choose_row_groups(std::int64_t begin, std::int64_t end) {
@@ -101,6 +122,7 @@ class ParquetFile final : public BlockStream {
   }
 
   const InputFile& file_;
+  Unpacked unpacked_;
   std::unique_ptr<parquet::arrow::FileReader> reader_;
   std::unique_ptr<arrow::RecordBatchReader> batches_;
   Binding binding_;

@@ -7,6 +7,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "input/formats/delimited.hpp"
 
 namespace fareflow::input {
 namespace {
@@ -34,10 +35,14 @@ Mark encoding_of(std::string_view start, const Layout& layout) {
   return {layout.encoding};
 }
 
+/// `fareflow init` reads without a job.
+std::string encoding_setting(const Layout& layout) {
+  return layout.setting.empty() ? "--encoding" : layout.setting + ".encoding";
+}
+
 std::string undecodable(const Decoder& decoder, const Layout& layout) {
-  return fmt::format(
-      "these bytes are not {} text. Set {}.encoding to the file's, such as gb18030 or windows-1252",
-      decoder.encoding(), layout.setting);
+  return fmt::format("these bytes are not {} text. Set {} to the file's, such as gb18030 or windows-1252",
+                     decoder.encoding(), encoding_setting(layout));
 }
 
 /// The stream as UTF-8. Where it cannot be decoded it ends in a byte that no UTF-8 holds, so that the fault
@@ -92,14 +97,17 @@ TextFile::TextFile(const InputFile& file, const InputSchema& schema, const Layou
     : file_(file), layout_(layout), block_bytes_(block_bytes), decoder_(layout.encoding) {
   open_start();
   try {
-    read_head(schema);
+    if (file.format == Format::json_lines) {
+      parser_ = json_parser(decode(end_of_lines(kLongestRecord / 4)), file, schema, layout);
+    } else {
+      read_head(schema);
+    }
   } catch (const TextFault& fault) {
     fail(fault.line + 1, fault.message);
   }
 }
 
 bool TextFile::can_split(const InputFile& file, const Layout& layout) {
-  if (is_compressed(file)) return false;
   Window start;
   start.open(open_bytes(file, 0).read);
   return !Decoder(encoding_of(start.peek(4), layout).encoding).is_wide();
@@ -140,7 +148,7 @@ void TextFile::read_head(const InputSchema& schema) {
   if (best.score == 0 && text.find('"') != kNowhere)
     best.problem = "a quote is never closed, or the file is empty";
   if (!best.problem.empty()) fail(head_lines_ + 1, best.problem);
-  binding_ = std::move(best.binding);
+  parser_ = delimited_parser(delimiter_, std::move(best.binding));
 
   for (std::int64_t line = 0; line < head_lines_; ++line) {
     const std::size_t bytes = end_of_lines(1);
@@ -165,9 +173,8 @@ std::string_view TextFile::decode(std::size_t bytes) {
   if (const std::size_t zero = decoded.text.find('\0'); zero != kNowhere) {
     throw TextFault{
         count_line_ends(decoded.text.substr(0, zero)),
-        fmt::format(
-            "it holds a zero byte, so it is damaged or no text. If it is UTF-16, set {}.encoding to utf-16le",
-            layout_.setting)};
+        fmt::format("it holds a zero byte, so it is damaged or no text. If it is UTF-16, set {} to utf-16le",
+                    encoding_setting(layout_))};
   }
   if (decoded.text.empty() || decoded.text.back() == '\n') return decoded.text;
   // The last line of a file may have no end, and the parser cannot tell a last CR from the start of a CRLF.
@@ -178,7 +185,7 @@ std::string_view TextFile::decode(std::size_t bytes) {
 std::size_t TextFile::read_records(std::size_t bytes) {
   std::size_t end = bytes == 0 ? 0 : end_of_lines(bytes);
   std::string_view text = decode(end);
-  const std::size_t parsed = block_.parse(text, delimiter_, binding_.width);
+  const std::size_t parsed = parser_->parse(text);
 
   // The last line ends inside quotes. Look ever further for the end of that record, then take it in.
   for (std::size_t ahead = 1024, seen = end; parsed < text.size(); ahead *= 4) {
@@ -186,15 +193,15 @@ std::size_t TextFile::read_records(std::size_t bytes) {
     text = decode(further);
     if (const std::size_t record = split_record(text.substr(parsed), delimiter_).bytes; record > 0) {
       text = text.substr(0, parsed + record);
-      block_.parse(text, delimiter_, binding_.width);
+      parser_->parse(text);
       end = 0;
-      for (std::int64_t line = 0; line < block_.lines(); ++line)
+      for (std::int64_t line = 0; line < parser_->lines(); ++line)
         end = window_.line_start_from(end + 1, kLongestRecord);
       break;
     }
     if (window_.peek(further + 1).size() == further)
-      throw TextFault{block_.lines(), "a quote that opens here is never closed"};
-    if (std::exchange(seen, further) >= end + kLongestRecord) throw TextFault{block_.lines(), kTooLong};
+      throw TextFault{parser_->lines(), "a quote that opens here is never closed"};
+    if (std::exchange(seen, further) >= end + kLongestRecord) throw TextFault{parser_->lines(), kTooLong};
   }
   window_.drop(end);
   return end;
@@ -206,9 +213,9 @@ Block* TextFile::next(bool /*all_columns*/) {
   } catch (const TextFault& fault) {
     fail(lines_read_ + fault.line + 1, fault.message);
   }
-  block_.first_line = lines_read_ + 1;
-  lines_read_ += block_.lines();
-  return &block_;
+  block().first_line = lines_read_ + 1;
+  lines_read_ += parser_->lines();
+  return &block();
 }
 
 double TextFile::progress() const {
@@ -227,7 +234,7 @@ TextFile::Range TextFile::read_range(std::int64_t begin, std::int64_t end, bool 
     }
     range.end =
         range.start + static_cast<std::int64_t>(read_records(std::max<std::int64_t>(end - range.start, 0)));
-    range.lines = block_.lines();
+    range.lines = parser_->lines();
   } catch (const TextFault& fault) {
     range.fault = fault;
   }

@@ -7,7 +7,7 @@
 #include "input/block.hpp"
 #include "input/formats/bytes.hpp"
 #include "input/formats/decoder.hpp"
-#include "input/formats/delimited.hpp"
+#include "input/formats/records.hpp"
 
 namespace fareflow::input {
 
@@ -18,7 +18,7 @@ struct TextFault {
   std::string message;
 };
 
-/// A file of delimited text, read from its start to its end or in byte ranges.
+/// A file of delimited text or JSON Lines, read from its start to its end or in byte ranges.
 class TextFile final : public BlockStream {
  public:
   static constexpr std::size_t kLongestRecord = 1 << 20;
@@ -29,7 +29,7 @@ class TextFile final : public BlockStream {
   /// Whether its records can be found from any byte on.
   static bool can_split(const InputFile& file, const Layout& layout);
 
-  const Binding& binding() const override { return binding_; }
+  const Binding& binding() const override { return parser_->binding(); }
   Block* next(bool all_columns) override;
   double progress() const override;
 
@@ -42,7 +42,7 @@ class TextFile final : public BlockStream {
   /// Reads into block() the records that start between `begin` and `end`. Unless `exact`, it guesses that the
   /// first line that starts there also starts a record.
   Range read_range(std::int64_t begin, std::int64_t end, bool exact);
-  DelimitedBlock& block() { return block_; }
+  Block& block() { return parser_->block(); }
   std::int64_t lines_above_records() const { return head_lines_; }
   [[noreturn]] void fail(std::int64_t line, const std::string& message) const;
 
@@ -62,11 +62,11 @@ class TextFile final : public BlockStream {
   Window window_;
   std::string ended_text_;
   char delimiter_ = ',';
-  Binding binding_;
+
   std::int64_t head_bytes_ = 0;
   std::int64_t head_lines_ = 0;
   std::int64_t lines_read_ = 0;
-  DelimitedBlock block_;
+  std::unique_ptr<RecordParser> parser_;
 };
 
 }  // namespace fareflow::input

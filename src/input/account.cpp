@@ -1,0 +1,72 @@
+#include "input/account.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+
+namespace fareflow::input {
+
+void Account::merge(const Account& other) {
+  read += other.read;
+  rejected += other.rejected;
+  passed_over += other.passed_over;
+  for (const auto& [reason, rows] : other.ignored_for) ignore(reason, rows);
+  for (const auto& [kind, cause] : other.causes) causes[kind].merge(cause);
+  for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
+  main_times.merge(other.main_times);
+  all_times.merge(other.all_times);
+}
+
+void Account::ignore(const std::string& reason, std::int64_t rows) {
+  if (rows == 0) return;
+  ignored += rows;
+  ignored_for[reason] += rows;
+}
+
+Spellings first_spellings(const std::vector<Layout>& layouts) {
+  Spellings spellings;
+  for (const Layout& layout : layouts)
+    spellings.emplace_back(layout.files.size(), Spelling{layout.date_order, layout.decimal});
+  return spellings;
+}
+
+bool settle(const std::vector<Layout>& layouts, const Account& account, Spellings& spellings) {
+  bool again = false;
+  for (std::size_t layout = 0; layout < layouts.size(); ++layout) {
+    std::vector<Clues> clues(layouts[layout].files.size());
+    for (const auto& [file, its_clues] : account.clues) {
+      if (std::cmp_equal(file.first, layout)) clues[file.second] = its_clues;
+    }
+    again |= settle(layouts[layout], clues, spellings[layout]);
+  }
+  return again;
+}
+
+void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& layouts, const Account& account,
+                        double max_rejected) {
+  if (schema.records && account.read == 0) {
+    throw InputError(
+        fmt::format("{}: {} holds no rows below its header. Export it again, or name another file",
+                    schema.name, layouts[0].files[0].name));
+  }
+  if (static_cast<double>(account.rejected) <= max_rejected * static_cast<double>(account.read)) return;
+
+  std::vector<Account::Cause> causes;
+  causes.reserve(account.causes.size());
+  for (const auto& entry : account.causes) causes.push_back(entry.second);
+  std::ranges::stable_sort(causes, std::greater{}, &Account::Cause::rows);
+  causes.resize(std::min<std::size_t>(causes.size(), 5));
+  std::string message = fmt::format(
+      "{}: {} of {} rows were rejected, and max_rejected allows a share of {}. The commonest reasons:\n",
+      schema.name, account.rejected, account.read, max_rejected);
+  for (const auto& [rows, first] : causes) {
+    message += fmt::format("  {} like {} line {}: {}\n", rows,
+                           layouts[first.file.first].files[first.file.second].name, first.line, first.reason);
+  }
+  throw InputError(message + "Mend the rows or the input's settings, or raise max_rejected.");
+}
+
+}  // namespace fareflow::input
