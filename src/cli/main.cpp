@@ -3,7 +3,9 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "cli/check.hpp"
 #include "cli/generate.hpp"
+#include "cli/init.hpp"
 #include "cli/reference.hpp"
 #include "comm/world.hpp"
 #include "core/error.hpp"
@@ -35,17 +37,39 @@ struct Command {
   }
 };
 
-void add_run(CLI::App& app, Action& action) {
-  const Command<engine::RunOptions> run{
-      app.add_subcommand("run", "Run every stage that a job's inputs allow")};
-  run.app->add_option("JOB", run.options->job, "The job file")->required();
-  run.app->add_option("--only", run.options->only, "Run these stages, and those that they need")
+void add_init(CLI::App& app, Action& action) {
+  const Command<InitOptions> init{app.add_subcommand("init", "Print a job file for some exports")};
+  init.app->add_option("FILE", init.options->files, "Exports, and GTFS feeds")->required();
+  init.app->add_option("--encoding", init.options->encoding, "Of the files, unless it is UTF-8");
+  init.app->footer("Example: fareflow init taps-*.csv network.csv --encoding gb18030 > job.yaml");
+  init.on_one_rank(action, [](const InitOptions& options) {
+    const DraftJob job = draft_job(options);
+    fmt::print("{}", job.yaml);
+    std::fflush(stdout);
+    for (const std::string& line : job.advice) fmt::print(stderr, "{}\n", line);
+  });
+}
+
+Command<engine::RunOptions> job_command(CLI::App* app) {
+  Command<engine::RunOptions> run{app};
+  app->add_option("JOB", run.options->job, "The job file")->required();
+  app->add_option("--only", run.options->only, "These stages alone, and those that they need")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("STAGE,...");
-  run.app->add_option("--set", run.options->overrides, "Override a key of the job file")
+  app->add_option("--set", run.options->overrides, "Override a key of the job file")
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
+  return run;
+}
+
+void add_check(CLI::App& app, Action& action) {
+  job_command(app.add_subcommand("check", "Show how a job's inputs are understood, and what would run"))
+      .on_one_rank(action, [](const engine::RunOptions& options) { fmt::print("{}", check_job(options)); });
+}
+
+void add_run(CLI::App& app, Action& action) {
+  const auto run = job_command(app.add_subcommand("run", "Run every stage that a job's inputs allow"));
   run.app->footer(
       "Example: mpirun -n 4 fareflow run job.yaml --only rings --set period.to=2019-06-30\n"
       "`fareflow reference` lists the stages and their settings.");
@@ -115,6 +139,8 @@ int run_command(comm::World& world, int argc, char** argv) {
     app.set_version_flag("--version", "fareflow " FAREFLOW_VERSION);
     app.require_subcommand(0, 1);
     Action action;
+    add_init(app, action);
+    add_check(app, action);
     add_run(app, action);
     add_tables(app, action);
     add_export(app, action);

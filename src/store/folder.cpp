@@ -39,7 +39,35 @@ void refuse_foreign_files(const fs::path& folder) {
   }
 }
 
+Manifest intact_stages(Manifest manifest, const std::string& folder) {
+  std::erase_if(manifest.stages, [&](const StageEntry& stage) {
+    std::error_code missing;
+    return !stage.file.empty() &&
+           std::cmp_not_equal(fs::file_size(folder + "/" + stage.file, missing), stage.file_bytes);
+  });
+  return manifest;
+}
+
+InputError unusable(const std::string& folder, const std::system_error& error) {
+  return InputError(fmt::format("cannot use {} as the output folder: {}", folder, error.code().message()));
+}
+
 }  // namespace
+
+Manifest inspect_folder(const std::string& path) try {
+  if (!fs::exists(path)) return {};
+  refuse_foreign_files(path);
+  Manifest all;
+  for (const char* name : {kManifestName, kCheckpointName}) {
+    const std::string file = path + "/" + name;
+    if (!fs::exists(file)) continue;
+    Manifest manifest = manifest_from_json(read_file(file), file);
+    std::ranges::move(manifest.stages, std::back_inserter(all.stages));
+  }
+  return intact_stages(std::move(all), path);
+} catch (const std::system_error& error) {
+  throw unusable(path, error);
+}
 
 std::string stage_file_name(const std::string& stage, std::uint64_t fingerprint) {
   return fmt::format("{}.{:016x}.h5", stage, fingerprint);
@@ -56,7 +84,7 @@ Folder::Folder(std::string path) : path_(std::move(path)) {
     read(kManifestName);  // a stranger's is refused before the lock marks the folder as ours
     lock_.emplace(path_ + "/" + kLockName, O_RDWR | O_CREAT);
   } catch (const std::system_error& error) {
-    throw InputError(fmt::format("cannot use {} as the output folder: {}", path_, error.code().message()));
+    throw unusable(path_, error);
   }
   if (!lock_->try_lock()) {
     throw InputError(fmt::format(
@@ -83,12 +111,7 @@ void Folder::remove_unnamed_files() const {
 Manifest Folder::intact() const {
   Manifest manifest = committed_;
   manifest.stages.insert(manifest.stages.end(), unfinished_.stages.begin(), unfinished_.stages.end());
-  std::erase_if(manifest.stages, [&](const StageEntry& stage) {
-    std::error_code missing;
-    return !stage.file.empty() &&
-           std::cmp_not_equal(fs::file_size(path_ + "/" + stage.file, missing), stage.file_bytes);
-  });
-  return manifest;
+  return intact_stages(std::move(manifest), path_);
 }
 
 void Folder::checkpoint(Manifest finished) { write(kCheckpointName, std::move(finished), unfinished_); }

@@ -13,6 +13,9 @@ inline constexpr const char* kManifestName = "manifest.json";
 /// `STAGE.FINGERPRINT.h5`: a new run never writes over a file that the last manifest names.
 std::string stage_file_name(const std::string& stage, std::uint64_t fingerprint);
 
+/// The intact stages in a results folder, which need not exist. It writes nothing, and refuses foreign files.
+Manifest inspect_folder(const std::string& path);
+
 /// A results folder, held for writing by one process. Until commit() the earlier results stay as they were.
 class Folder {
  public:
