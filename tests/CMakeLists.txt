@@ -14,6 +14,11 @@ foreach(folder IN LISTS FAREFLOW_FOLDERS)
   endif()
 endforeach()
 
+# tools/fuzz builds it with Clang. The target only tells tools/lint how.
+add_library(fuzz_parsers OBJECT EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_include_directories(fuzz_parsers PRIVATE .)
+target_link_libraries(fuzz_parsers PRIVATE fareflow_input fmt::fmt)
+
 # These run the program under mpirun, as a user does. Each launch has a time limit of its own as well.
 # They need the packages of tools/environments/python.yml.
 foreach(suite pipeline faults)
