@@ -12,6 +12,7 @@
 namespace fareflow {
 
 /// A kind of name. All columns of one kind, in whichever input, share their codes.
+/// Manifests store these numbers, so a new kind goes at the end.
 enum class Domain { city, rail_station, train, station, stop, line, device, vehicle, label };
 inline constexpr std::size_t kDomains = index(Domain::label) + 1;
 
@@ -31,7 +32,7 @@ struct Names {
 
   template <class Code>
   const std::vector<std::string>& all() const {
-    return sorted[index(domain_of(Code{}))];
+    return sorted[index(domain_of(Code::none))];
   }
 
   template <class Code>

@@ -77,7 +77,7 @@ inline constexpr Plain<store::Type::text> text;
 /// A name from the inputs, given as its code.
 template <class Code>
 Column name(std::string name, std::string about = "") {
-  return {std::move(name), store::Type::name, std::move(about), {}, domain_of(Code{})};
+  return {std::move(name), store::Type::name, std::move(about), {}, domain_of(Code::none)};
 }
 
 /// One of `words`, given as its place; -1 for none.

@@ -11,8 +11,8 @@
 namespace fareflow {
 namespace {
 
-constexpr std::size_t kBins = 256;
-constexpr int kLowestBin = -static_cast<int>(kBins) / 2;
+constexpr std::size_t kHistogramBins = 256;
+constexpr int kLowestBin = -static_cast<int>(kHistogramBins) / 2;
 
 struct Pull {
   double slope = 0;
@@ -46,10 +46,10 @@ void compute_pulls(const Choices& choices, std::span<const double> utilities, st
   }
 }
 
-/// `histogram` has kBins sums for each leaf.
+/// `histogram` has kHistogramBins sums for each leaf.
 Split best_split(std::span<Pull> histogram, std::uint32_t feature, std::size_t bins, double precision) {
-  double gains[kBins] = {};
-  for (std::size_t first = 0; first < histogram.size(); first += kBins) {
+  double gains[kHistogramBins] = {};
+  for (std::size_t first = 0; first < histogram.size(); first += kHistogramBins) {
     Pull* const left = &histogram[first];
     for (std::size_t bin = 1; bin < bins; ++bin) left[bin] += left[bin - 1];
     const Pull all = left[bins - 1];
@@ -63,9 +63,9 @@ Split best_split(std::span<Pull> histogram, std::uint32_t feature, std::size_t b
 }
 
 /// Rows that go down a tree together.
-constexpr std::size_t kLanes = 16;
+constexpr std::size_t kRowsAtOnce = 16;
 
-std::size_t padded(std::size_t rows) { return (rows + kLanes - 1) / kLanes * kLanes; }
+std::size_t padded(std::size_t rows) { return (rows + kRowsAtOnce - 1) / kRowsAtOnce * kRowsAtOnce; }
 
 /// Feature by feature, each padded.
 std::vector<Bin> bin_columns(const Binning& binning, const Matrix& features) {
@@ -78,15 +78,15 @@ std::vector<Bin> bin_columns(const Binning& binning, const Matrix& features) {
 }
 
 void descend(const Bin* column, Bin threshold, std::span<std::uint8_t> leaves) {
-  using Bins [[gnu::vector_size(kLanes)]] = Bin;
-  using Bytes [[gnu::vector_size(kLanes)]] = std::uint8_t;
-  for (std::size_t first = 0; first < leaves.size(); first += kLanes) {
+  using Bins [[gnu::vector_size(kRowsAtOnce)]] = Bin;
+  using Bytes [[gnu::vector_size(kRowsAtOnce)]] = std::uint8_t;
+  for (std::size_t first = 0; first < leaves.size(); first += kRowsAtOnce) {
     Bins bins;
     Bytes at;
-    std::memcpy(&bins, column + first, kLanes);
-    std::memcpy(&at, &leaves[first], kLanes);
+    std::memcpy(&bins, column + first, kRowsAtOnce);
+    std::memcpy(&at, &leaves[first], kRowsAtOnce);
     at += at - std::bit_cast<Bytes>(bins > threshold);  // a comparison that holds is -1
-    std::memcpy(&leaves[first], &at, kLanes);
+    std::memcpy(&leaves[first], &at, kRowsAtOnce);
   }
 }
 
@@ -111,10 +111,10 @@ BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities
       const auto surely_tried = static_cast<std::uint32_t>(random.below(binning_.features()));
       for (std::uint32_t feature = 0; feature < binning_.features(); ++feature) {
         if (!random.chance(settings.feature_share) && feature != surely_tried) continue;
-        sums.assign(kBins << level, {});
+        sums.assign(kHistogramBins << level, {});
         const Bin* const column = &bins[feature * leaves.size()];
         for (std::size_t row = 0; row < rows; ++row)
-          sums[leaves[row] * kBins + column[row] - kLowestBin] += pulls[row];
+          sums[leaves[row] * kHistogramBins + column[row] - kLowestBin] += pulls[row];
         const Split split = best_split(
             sums, feature, binning_.bin(feature, std::numeric_limits<float>::max()) - kLowestBin + 1,
             settings.leaf_precision);

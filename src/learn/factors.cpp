@@ -10,7 +10,7 @@ namespace fareflow {
 namespace {
 
 /// Keeps features that are copies of each other from dividing by zero.
-constexpr double kLeastVariance = 1e-9;
+constexpr double kLeastFactorVariance = 1e-9;
 
 double inverse_at(const Factors& factors, std::size_t i, std::size_t j, double ridge) {
   double sum = 0;
@@ -40,7 +40,7 @@ Scaler fit_scaler(const Matrix& points) {
     }
     const double deviation = count > 0 ? std::sqrt(squares / count) : 0;
     scaler.means.push_back(mean);
-    scaler.deviations.push_back(deviation > kLeastVariance * std::abs(mean) ? deviation : 0);
+    scaler.deviations.push_back(deviation > kLeastFactorVariance * std::abs(mean) ? deviation : 0);
   }
   return scaler;
 }
@@ -87,11 +87,11 @@ FactorTests test_for_factors(const Matrix& covariance, std::size_t samples) {
   }
   const Factors factors = principal_factors(correlation);
   const auto inverse = [&](std::size_t i, std::size_t j) {
-    return inverse_at(factors, i, j, kLeastVariance);
+    return inverse_at(factors, i, j, kLeastFactorVariance);
   };
   double plain = 0, partial = 0, log_determinant = 0;
   for (std::size_t i = 0; i < size; ++i) {
-    log_determinant += std::log(std::max(factors.variances[i], kLeastVariance));
+    log_determinant += std::log(std::max(factors.variances[i], kLeastFactorVariance));
     for (std::size_t j = 0; j < i; ++j) {
       plain += correlation(i, j) * correlation(i, j);
       partial += inverse(i, j) * inverse(i, j) / (inverse(i, i) * inverse(j, j));

@@ -11,7 +11,7 @@ namespace fareflow::metro {
 namespace {
 
 using Series = GateCounts::Series;
-constexpr double kSlotsPerHour = GateCounts::kSlots / 24.0;
+constexpr double kGateSlotsPerHour = GateCounts::kSlots / 24.0;
 
 Series operator+(Series a, const Series& b) {
   std::ranges::transform(a, b, a.begin(), std::plus{});
@@ -22,8 +22,8 @@ double timed(const Series& series) { return sum(series) - series[GateCounts::kUn
 
 double during(const Series& series, double first_hour, double hours) {
   double riders = 0;
-  for (auto slot = std::lround(first_hour * kSlotsPerHour); slot < (first_hour + hours) * kSlotsPerHour;
-       ++slot) {
+  for (auto slot = std::lround(first_hour * kGateSlotsPerHour);
+       slot < (first_hour + hours) * kGateSlotsPerHour; ++slot) {
     riders += series[slot % GateCounts::kSlots];
   }
   return riders;
@@ -160,8 +160,8 @@ Peaks find_peaks(const StationUse& use, const StationFeatureSettings& settings) 
   const Series both = total.entries + total.exits;
   const auto busiest = [&](int first_slot) {
     double best_hour = kNoNumber, most = 0;
-    for (int slot = first_slot; slot < first_slot + 12 * kSlotsPerHour; ++slot) {
-      const double hour = slot / kSlotsPerHour, riders = during(both, hour, settings.peak_hours);
+    for (int slot = first_slot; slot < first_slot + 12 * kGateSlotsPerHour; ++slot) {
+      const double hour = slot / kGateSlotsPerHour, riders = during(both, hour, settings.peak_hours);
       const bool on_one_side = hour >= 12 || hour + settings.peak_hours <= 12;
       if (on_one_side && riders > most) std::tie(most, best_hour) = std::pair(riders, hour);
     }

@@ -19,7 +19,7 @@ constexpr Word kDayTypes[] = {"normal_workday", "week_start", "week_end", "weeke
 
 constexpr int kTapsPerCardDay = 3;  // at most, on a working day
 
-constexpr const char* kJob =
+constexpr const char* kMetroJob =
     R"(# Simulated metro taps, from `fareflow generate metro`. The city and its riders are invented.
 output: results
 calendar: CN
@@ -64,7 +64,7 @@ class MetroSimulation final : public Simulation {
       day_types.add(format_date(day), kDayTypes[index(day_type(population_.calendar, day))]);
     }
     files.push_back({"true_day_types.csv", day_types.text()});
-    files.push_back({"job.yaml", kJob});
+    files.push_back({"job.yaml", kMetroJob});
     return files;
   }
 

@@ -11,7 +11,7 @@ namespace {
 constexpr Word kTicketTypes[] = {"adult", "student", "child"};
 constexpr Word kPurposes[] = {"business", "family", "tourism", "other", "study", "commute"};
 
-constexpr const char* kJob =
+constexpr const char* kRailJob =
     R"(# Simulated railway passengers, from `fareflow generate rail`. No real person is in these files.
 output: results
 calendar: CN
@@ -37,7 +37,7 @@ class RailSimulation final : public Simulation {
     Rows stations("station,city,lat,lon");
     for (const auto& station : country_.stations())
       stations.add(station.name, country_.name(station.city), station.position);
-    return {{"rail_stations.csv", stations.text()}, {"job.yaml", kJob}};
+    return {{"rail_stations.csv", stations.text()}, {"job.yaml", kRailJob}};
   }
 
   std::vector<TextFile> large_files() const override {
