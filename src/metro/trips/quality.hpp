@@ -17,7 +17,7 @@ struct QualitySettings {
   /// A day also counts as doubled if this share of its rows were copies: its files overlap.
   double overlap_share = 0.2;
   /// Less than this may be missing by chance: a silence, or a surplus, counts only from here on.
-  double least_records = 10;
+  double least_records = 15;
 };
 
 /// The taps, trips or tickets of one day.
