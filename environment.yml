@@ -10,7 +10,6 @@ dependencies:
   # OpenMPI 5 starts ten times slower, and under a plain srun runs N one-rank jobs.
   - openmpi=4.1.6
   - hdf5=1.14.3=mpi_openmpi*
-  - highfive=2.10
   - libboost-devel=1.91
   - eigen=5.0
   - libsvm
@@ -19,7 +18,6 @@ dependencies:
   - libparquet=25
   - cli11=2.7
   - fmt
-  - indicators
   - xxhash
   - nlohmann_json
   - libiconv

@@ -49,18 +49,19 @@ quietly() {
   output=$("$@" 2>&1 </dev/null) || fail "$1 failed:"$'\n'"$output"
 }
 
-# build [TARGET...]: configures if the environment is new, then builds. One build runs at a time.
+# build [TARGET...]: configures if the environment or the presets are new, then builds. One build runs at a time.
 build() {
   mkdir -p "$build_dir"
   (
     flock 9
-    if [[ $(cat "$build_dir/toolchain" 2>/dev/null) != "$root $toolchain" ]]; then
+    stamp="$root $toolchain $(sha256sum <"$root/CMakePresets.json")"
+    if [[ $(cat "$build_dir/stamp" 2>/dev/null) != "$stamp" ]]; then
       echo "fareflow: building in $build_dir; the first time takes some minutes" >&2
       quietly cmake -S "$root" --preset "$preset" --fresh \
         -DCMAKE_C_COMPILER="$toolchain/bin/gcc" -DCMAKE_CXX_COMPILER="$toolchain/bin/g++" \
         -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD \
         -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
-      echo "$root $toolchain" >"$build_dir/toolchain"
+      echo "$stamp" >"$build_dir/stamp"
     fi
     if [[ -t 2 ]]; then
       ninja -C "$build_dir" -j "$(nproc)" "$@" </dev/null >&2

@@ -39,6 +39,7 @@ struct Binding {
 
 /// The first rows of a file, as text.
 using Grid = std::vector<std::vector<std::string>>;
+inline constexpr std::size_t kHeadRows = 50;
 
 /// The best reading of a file's first rows.
 struct Heading {

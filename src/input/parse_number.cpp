@@ -13,8 +13,6 @@
 namespace fareflow::input {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
-
 /// Whether it is like `1,234,567`.
 bool is_grouped(std::string_view whole, char mark) {
   const std::size_t first = whole.find(mark);
@@ -56,10 +54,11 @@ std::optional<double> parse_number(std::string_view text, Expect expect, Decimal
   if (text.empty() || text.front() == '-') return std::nullopt;
 
   std::uint32_t shown = 0;
-  const char decimal = text.find_first_of(".,") == kNowhere ? '.' : decimal_mark(text, expect, mark, shown);
+  const char decimal =
+      text.find_first_of(".,") == std::string_view::npos ? '.' : decimal_mark(text, expect, mark, shown);
   const std::string_view whole = text.substr(0, text.find(decimal));
   std::string plain(whole);
-  if (const std::size_t group = whole.find_first_of(".,' "); group != kNowhere) {
+  if (const std::size_t group = whole.find_first_of(".,' "); group != std::string_view::npos) {
     if (!is_grouped(whole, whole[group])) return std::nullopt;
     std::erase(plain, whole[group]);
   }
@@ -80,7 +79,7 @@ std::string_view without_point_zero(std::string_view text) {
 
 bool is_rounded_id(std::string_view text) {
   const std::size_t e = text.find_last_of("Ee");
-  if (e == kNowhere || !all_digits(text.substr(0, 1))) return false;
+  if (e == std::string_view::npos || !all_digits(text.substr(0, 1))) return false;
   const bool has_decimals = e > 2 && (text[1] == '.' || text[1] == ',') && all_digits(text.substr(2, e - 2));
   const bool has_plus = text.substr(e + 1).starts_with('+');  // without either, 1E17 is a fair id
   return (has_decimals || (has_plus && e == 1)) && all_digits(text.substr(e + (has_plus ? 2 : 1)));

@@ -140,16 +140,16 @@ std::vector<InputSchema> make_schemas() {
 }
 
 template <class Key, class Member>
-int place_of(const std::vector<Role>& roles, const Key& key, Member member) {
+int find_role(const std::vector<Role>& roles, const Key& key, Member member) {
   const auto found = std::ranges::find(roles, key, member);
   return found == roles.end() ? -1 : static_cast<int>(found - roles.begin());
 }
 
 }  // namespace
 
-int InputSchema::find(std::string_view role) const { return place_of(roles, role, &Role::name); }
+int InputSchema::find(std::string_view role) const { return find_role(roles, role, &Role::name); }
 
-int InputSchema::find(Kind kind) const { return place_of(roles, kind, &Role::kind); }
+int InputSchema::find(Kind kind) const { return find_role(roles, kind, &Role::kind); }
 
 std::span<const InputSchema> input_schemas() {
   static const std::vector<InputSchema> schemas = make_schemas();

@@ -1,16 +1,15 @@
 #include <numeric>
 
 #include "core/hash.hpp"
+#include "rail/folds.hpp"
 #include "rail/purposes.hpp"
 
 namespace fareflow::rail {
 namespace {
 
-constexpr int kFolds = 5;
 /// A destination's shares start from the overall ones, as if from this many rings.
 constexpr float kPriorRings = 20;
 
-int fold_of(const LabelledRing& ring) { return static_cast<int>(mix(ring.person) % kFolds); }
 int tickets_of(const LabelledRing& ring) { return static_cast<int>(ring.facts[index(Fact::tickets)]); }
 
 /// From all folds but `left_out`.

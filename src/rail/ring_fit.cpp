@@ -4,11 +4,11 @@
 #include <vector>
 
 #include "core/hash.hpp"
+#include "rail/folds.hpp"
 
 namespace fareflow::rail {
 namespace {
 
-constexpr int kFolds = 5;
 /// The search works on logarithms, in whole steps.
 constexpr int kStepsPerDoubling = 8;
 constexpr int kFarthestMove = 5 * kStepsPerDoubling;
@@ -28,8 +28,6 @@ struct Cell {
 
 /// The steps by which each weight, and last all distances, move.
 using Moves = std::array<int, kTerms + 1>;
-
-int fold_of(const LabelledLink& link) { return static_cast<int>(mix(link.person) % kFolds); }
 
 bool cuts(const RingDistance& distance, const LabelledLink& link) {
   return link.pause_days * distance.weight_of(link.terms) >= distance.threshold_days;

@@ -12,7 +12,7 @@ namespace {
 using namespace engine;
 
 /// After these come the tickets of each purpose.
-enum Measure {
+enum Habit {
   kPassengerCount,
   kRegulars,
   kOnlyThen,
@@ -27,9 +27,9 @@ constexpr std::array<std::string_view, kByPurpose> kMeasureNames = {
     "tickets_on_days_off", "student_tickets",    "their_tickets_elsewhere"};
 
 /// Before and after.
-using Counts = std::array<std::array<std::int64_t, 2>, kByPurpose + rail::kPurposes>;
+using HabitCounts = std::array<std::array<std::int64_t, 2>, kByPurpose + rail::kPurposes>;
 /// Of all other tickets, which show what would have happened anyway, and of the chosen ones.
-using Sides = std::array<Counts, 2>;
+using Sides = std::array<HabitCounts, 2>;
 
 class Habits : public ReduceStage<Sides> {
  public:
@@ -108,7 +108,7 @@ class Habits : public ReduceStage<Sides> {
     const auto& [others, ours] = sides;
     for (std::size_t measure = 0; measure < ours.size(); ++measure) {
       const auto [before, after] = ours[measure];
-      const auto& control = others[measure == kElsewhere ? kTickets : static_cast<Measure>(measure)];
+      const auto& control = others[measure == kElsewhere ? kTickets : static_cast<Habit>(measure)];
       const double growth = share_of(after, before), anyway = share_of(control[1], control[0]);
       const std::string name = measure < kByPurpose
                                    ? std::string(kMeasureNames[measure])
@@ -137,7 +137,7 @@ class Habits : public ReduceStage<Sides> {
            (cities_.empty() || std::minmax(ticket.from, ticket.to) == std::minmax(cities_[0], cities_[1]));
   }
 
-  void add_passenger(std::array<int, 2> tickets, std::array<int, 2> elsewhere, Counts& counts) const {
+  void add_passenger(std::array<int, 2> tickets, std::array<int, 2> elsewhere, HabitCounts& counts) const {
     for (const int after : {0, 1}) {
       counts[kPassengerCount][after] += tickets[after] > 0 ? 1 : 0;
       counts[kRegulars][after] += tickets[after] >= regular_tickets_ ? 1 : 0;

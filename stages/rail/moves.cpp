@@ -17,7 +17,7 @@ struct Residents {
   }
 };
 
-struct Counts {
+struct MoveCounts {
   std::vector<Residents> residents;  ///< by year and then city
   /// By year, old home and new home. The old one goes by name, as it may come from another run.
   std::map<std::pair<int, std::pair<std::string, City>>, std::int64_t> moves;
@@ -28,13 +28,14 @@ struct Counts {
   }
 };
 
-class Moves : public ReduceStage<Counts> {
+class Moves : public ReduceStage<MoveCounts> {
  public:
   Declaration declare() override {
     using namespace column;
     return {
         .name = "moves",
-        .about = "Counts moves of residence between years, and projects the next year's demand from them.",
+        .about =
+            "Counts moves of residence between years, and projects the next year's demand from them.",
         .visits = {kPassengers},
         .needs = {from_stage("residence")},
         .settings = {setting("confidence", confidence_,
@@ -50,7 +51,7 @@ class Moves : public ReduceStage<Counts> {
               integer("moved_out"), real("next_residents"), real("next_tickets")}}}};
   }
 
-  Counts start(Context& context) override {
+  MoveCounts start(Context& context) override {
     const DayRange observed = context.get<rail::Context>().observed();
     first_year_ = year_of(observed.first);
     const int years = year_of(observed.last) - first_year_ + 1;
@@ -59,7 +60,7 @@ class Moves : public ReduceStage<Counts> {
     return {std::vector<Residents>(can_follow ? years * cities_ : 0)};
   }
 
-  void add(Bucket& bucket, Counts& counts) override {
+  void add(Bucket& bucket, MoveCounts& counts) override {
     if (counts.residents.empty()) return;
     const Histories& histories = bucket.get<Histories>();
     const Residences& homes = bucket.get<Residences>();
@@ -92,7 +93,7 @@ class Moves : public ReduceStage<Counts> {
     }
   }
 
-  void merge(Counts& into, Counts from) override {
+  void merge(MoveCounts& into, MoveCounts from) override {
     for (std::size_t i = 0; i < from.residents.size(); ++i) {
       into.residents[i].people += from.residents[i].people;
       into.residents[i].tickets += from.residents[i].tickets;
@@ -101,7 +102,7 @@ class Moves : public ReduceStage<Counts> {
     for (const auto& [move, people] : from.moves) into.moves[move] += people;
   }
 
-  void finish(Context& context, Counts counts) override {
+  void finish(Context& context, MoveCounts counts) override {
     const std::vector<std::string>& names = context.names().all<City>();
     std::map<int, rail::Migration> years;
     for (std::size_t i = 0; i < counts.residents.size(); ++i) {

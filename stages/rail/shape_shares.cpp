@@ -9,7 +9,7 @@ namespace {
 using namespace engine;
 
 /// By year from the first observed one, and then by kind.
-struct Counts {
+struct ShapeCounts {
   std::vector<std::array<std::int64_t, rail::kTopologyNames.size()>> rings;
   std::vector<std::array<std::int64_t, rail::kChainTypeNames.size()>> chains;
 
@@ -19,7 +19,7 @@ struct Counts {
   }
 };
 
-class ShapeShares : public ReduceStage<Counts> {
+class ShapeShares : public ReduceStage<ShapeCounts> {
  public:
   Declaration declare() override {
     using namespace column;
@@ -37,16 +37,16 @@ class ShapeShares : public ReduceStage<Counts> {
              {small("year"), choice("type", rail::kChainTypeNames), integer("passengers"), real("share")}}}};
   }
 
-  Counts start(Context& context) override {
+  ShapeCounts start(Context& context) override {
     const DayRange observed = context.get<rail::Context>().observed();
     first_year_ = year_of(observed.first);
-    Counts counts;
+    ShapeCounts counts;
     counts.rings.resize(year_of(observed.last) - first_year_ + 1);
     counts.chains.resize(counts.rings.size());
     return counts;
   }
 
-  void add(Bucket& bucket, Counts& counts) override {
+  void add(Bucket& bucket, ShapeCounts& counts) override {
     const DayRange period = bucket.context().job().period;
     for (const rail::Ring& ring : bucket.get<Rings>().items) {
       if (period.contains(day_of(ring.start))) ++counts.rings[ring.year - first_year_][index(ring.topology)];
@@ -55,7 +55,7 @@ class ShapeShares : public ReduceStage<Counts> {
       ++counts.chains[chain.year - first_year_][index(chain.type)];
   }
 
-  void merge(Counts& into, Counts from) override {
+  void merge(ShapeCounts& into, ShapeCounts from) override {
     const auto add = [](auto& sums, const auto& more) {
       std::ranges::transform(sums, more, sums.begin(), std::plus{});
     };
@@ -65,7 +65,7 @@ class ShapeShares : public ReduceStage<Counts> {
     }
   }
 
-  void finish(Context& context, Counts total) override {
+  void finish(Context& context, ShapeCounts total) override {
     for (int year = 0; year < std::ssize(total.rings); ++year) {
       write(context.table("topology_shares"), first_year_ + year, total.rings[year]);
       write(context.table("chain_shares"), first_year_ + year, total.chains[year]);

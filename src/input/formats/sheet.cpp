@@ -11,7 +11,6 @@
 namespace fareflow::input {
 namespace {
 
-constexpr std::size_t kHeadRows = 50;
 constexpr std::size_t kBlockCells = 1 << 16;
 
 class RowStream final : public BlockStream {

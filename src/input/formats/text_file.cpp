@@ -12,9 +12,7 @@
 namespace fareflow::input {
 namespace {
 
-constexpr auto kNowhere = std::string_view::npos;
 constexpr std::size_t kHeadBytes = 64 << 10;
-constexpr std::size_t kHeadRows = 50;
 constexpr const char* kTooLong =
     "a record is longer than 1 MiB. Is a quote not closed, or is this no table of text?";
 
@@ -67,10 +65,10 @@ ReadBytes as_utf8(Window wide, Decoder decoder) {
 std::size_t find_long_line(std::string_view text) {
   for (std::size_t start = 0; text.size() - start > TextFile::kLongestRecord;) {
     const std::size_t end = text.substr(start, TextFile::kLongestRecord + 1).find_last_of("\r\n");
-    if (end == kNowhere) return start;
+    if (end == std::string_view::npos) return start;
     start += end + 1;
   }
-  return kNowhere;
+  return std::string_view::npos;
 }
 
 struct Head {
@@ -145,7 +143,7 @@ void TextFile::read_head(const InputSchema& schema) {
     head_lines_ = head.lines[heading.problem.empty() ? heading.first_record() : heading.row];
     best = std::move(heading);
   }
-  if (best.score == 0 && text.find('"') != kNowhere)
+  if (best.score == 0 && text.find('"') != std::string_view::npos)
     best.problem = "a quote is never closed, or the file is empty";
   if (!best.problem.empty()) fail(head_lines_ + 1, best.problem);
   parser_ = delimited_parser(delimiter_, std::move(best.binding));
@@ -161,7 +159,7 @@ void TextFile::read_head(const InputSchema& schema) {
 std::size_t TextFile::end_of_lines(std::size_t offset) {
   const std::size_t end = window_.line_start_from(offset, kLongestRecord);
   const std::string_view bytes = window_.peek(std::min(end, offset + 2 * kLongestRecord));
-  if (const std::size_t start = find_long_line(bytes); start != kNowhere) {
+  if (const std::size_t start = find_long_line(bytes); start != std::string_view::npos) {
     throw TextFault{count_line_ends(bytes.substr(0, start)), kTooLong};
   }
   return end;
@@ -170,7 +168,7 @@ std::size_t TextFile::end_of_lines(std::size_t offset) {
 std::string_view TextFile::decode(std::size_t bytes) {
   const Decoder::Decoded decoded = decoder_.decode(window_.peek(bytes));
   if (decoded.bytes < bytes) throw TextFault{count_line_ends(decoded.text), undecodable(decoder_, layout_)};
-  if (const std::size_t zero = decoded.text.find('\0'); zero != kNowhere) {
+  if (const std::size_t zero = decoded.text.find('\0'); zero != std::string_view::npos) {
     throw TextFault{
         count_line_ends(decoded.text.substr(0, zero)),
         fmt::format("it holds a zero byte, so it is damaged or no text. If it is UTF-16, set {} to utf-16le",

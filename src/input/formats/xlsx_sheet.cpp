@@ -15,7 +15,6 @@ namespace {
 
 namespace rapidxml = boost::property_tree::detail::rapidxml;
 
-constexpr auto kNowhere = std::string_view::npos;
 constexpr std::size_t kPieceBytes = 1 << 18;
 constexpr std::size_t kLongestRow = 16 << 20;
 constexpr int kMostColumns = 16384;
@@ -50,7 +49,7 @@ struct Place {
 };
 
 /// From `AB12`.
-Place place_of(std::string_view reference) {
+Place cell_place(std::string_view reference) {
   const std::size_t letters =
       std::min({reference.find_first_not_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ"), reference.size(), std::size_t{3}});
   int column = 0;
@@ -60,11 +59,12 @@ Place place_of(std::string_view reference) {
 
 /// Where the first tag of this name starts, whatever its prefix.
 std::size_t find_tag(std::string_view text, std::string_view name, std::size_t from = 0) {
-  for (std::size_t at = text.find(name, from); at != kNowhere; at = text.find(name, at + 1)) {
-    const std::size_t start = at == 0 ? kNowhere : text.find_last_of("<>/ ", at - 1);
-    if (start != kNowhere && text[start] == '<' && (start + 1 == at || text[at - 1] == ':')) return start;
+  for (std::size_t at = text.find(name, from); at != std::string_view::npos; at = text.find(name, at + 1)) {
+    const std::size_t start = at == 0 ? std::string_view::npos : text.find_last_of("<>/ ", at - 1);
+    if (start != std::string_view::npos && text[start] == '<' && (start + 1 == at || text[at - 1] == ':'))
+      return start;
   }
-  return kNowhere;
+  return std::string_view::npos;
 }
 
 /// The last row of each merged range, by its first row and column. They are listed after the rows.
@@ -76,13 +76,15 @@ std::map<std::pair<int, int>, int> merged_ranges(ReadBytes read, const std::stri
   for (bool more = true; more;) {
     std::string_view text = window.peek(kPieceBytes);
     more = text.size() == kPieceBytes;
-    if (const std::size_t end = text.rfind('>'); end != kNowhere) text = text.substr(0, end + 1);
-    for (std::size_t start = 0, end = 0; (start = find_tag(text, "mergeCell ", end)) != kNowhere;) {
+    if (const std::size_t end = text.rfind('>'); end != std::string_view::npos)
+      text = text.substr(0, end + 1);
+    for (std::size_t start = 0, end = 0;
+         (start = find_tag(text, "mergeCell ", end)) != std::string_view::npos;) {
       end = std::min(text.find_first_of("/>", start), text.size());
       const std::string_view range =
           attribute(xml.parse(std::string(text.substr(start, end - start)) + "/>", file), "ref");
-      const Place first = place_of(range.substr(0, range.find(':')));
-      ranges[{first.row, first.column}] = place_of(range.substr(range.find(':') + 1)).row;
+      const Place first = cell_place(range.substr(0, range.find(':')));
+      ranges[{first.row, first.column}] = cell_place(range.substr(range.find(':') + 1)).row;
     }
     window.drop(text.size());
   }
@@ -97,7 +99,7 @@ class Sheet {
     const std::string_view text = window_.peek(kLongestRow / 4);
     const std::size_t start = find_tag(text, "sheetData");
     const std::size_t end = text.find('>', start);
-    finished_ = end == kNowhere || text[end - 1] == '/';  // a chart, or an empty sheet
+    finished_ = end == std::string_view::npos || text[end - 1] == '/';  // a chart, or an empty sheet
     if (finished_) return;
     const std::string prefix(text.substr(start + 1, text.find("sheetData", start) - start - 1));
     row_end_ = "</" + prefix + "row>";
@@ -113,7 +115,7 @@ class Sheet {
     line_ = std::max<std::int64_t>(line_ + 1, to_integer(attribute(row_, "r")));
     cells.clear();
     for (const Element* cell = child(row_, "c"); cell != nullptr; cell = following(cell)) {
-      const int column = std::max<int>(place_of(attribute(cell, "r")).column, cells.size());
+      const int column = std::max<int>(cell_place(attribute(cell, "r")).column, cells.size());
       if (column >= kMostColumns) fail(shared_.file, "a row has more than 16,384 cells");
       cells.resize(column);
       cells.push_back(read_cell(cell));
@@ -128,10 +130,10 @@ class Sheet {
     for (std::size_t bytes = kPieceBytes; bytes <= kLongestRow; bytes *= 4) {
       const std::string_view text = window_.peek(bytes);
       std::size_t end = text.find(data_end_);
-      finished_ = end != kNowhere;
-      if (const std::size_t last = text.rfind(row_end_); !finished_ && last != kNowhere)
+      finished_ = end != std::string_view::npos;
+      if (const std::size_t last = text.rfind(row_end_); !finished_ && last != std::string_view::npos)
         end = last + row_end_.size();
-      if (end == kNowhere) continue;
+      if (end == std::string_view::npos) continue;
       row_ = first_named(xml_.parse(std::string(text.substr(0, end)), shared_.file), "row");
       return window_.drop(end);
     }
@@ -234,7 +236,8 @@ std::string text_of(const Element* string) {
   std::string text(content_of(child(string, "t")));
   for (const Element* run = child(string, "r"); run != nullptr; run = following(run))
     text += content_of(child(run, "t"));
-  for (std::size_t at = 0; (at = text.find("_x000D_", at)) != kNowhere;) text.replace(at, 7, "\r");
+  for (std::size_t at = 0; (at = text.find("_x000D_", at)) != std::string_view::npos;)
+    text.replace(at, 7, "\r");
   return text;
 }
 
