@@ -46,7 +46,8 @@ class Desk:
             cwd=self.folder,
             capture_output=True,
             stdin=subprocess.DEVNULL,
-            env=os.environ | ONE_MACHINE | QUICK_EXIT | (env or {}),
+            # Two mpiruns that share a temporary folder can remove it under each other.
+            env=os.environ | ONE_MACHINE | QUICK_EXIT | {"TMPDIR": str(self.folder.parent)} | (env or {}),
         )
         done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode(errors="replace")
         assert status is None or done.returncode == status, done.stderr

@@ -46,7 +46,11 @@ std::string_view variable(const char* name) {
 void skip_networks_on_one_machine() {
   const bool launched = !variable("PMIX_RANK").empty() || !variable("PMI_RANK").empty();
   const auto ranks = variable("OMPI_COMM_WORLD_SIZE");
-  if (!launched) setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+  if (!launched) {
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    // All lone processes would share one session folder, and remove it under each other.
+    setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
+  }
   if (!launched || (!ranks.empty() && ranks == variable("OMPI_COMM_WORLD_LOCAL_SIZE"))) {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self,vader", 0);

@@ -30,8 +30,10 @@ class CardHabits : public BucketStage {
   void visit(Bucket& bucket) override {
     const auto& [baskets, starts] = bucket.get<CardBaskets>();
     const auto& periods = bucket.context().get<metro::Periods>();
+    const Trips& trips = bucket.get<Trips>();
     store::Table& table = bucket.table("card_habits");
     for (std::size_t card = 0; card + 1 < starts.size(); ++card) {
+      if (!std::ranges::all_of(trips[card], &Trip::personal)) continue;
       for (const auto& [trip, days] : finder_.find(baskets, starts[card], starts[card + 1], settings_)) {
         table.add(card, periods.start(trip.period), periods.end(trip.period), trip.origin, trip.destination,
                   days, days / (starts[card + 1] - starts[card]));

@@ -66,8 +66,7 @@ class RouteModels : public FitStage<TimedTrip> {
         if (!is_timed(trip)) continue;
         const Day day = context.service_day(trip.entry_time);
         if (!context.job().period.contains(day)) continue;
-        const auto rider =
-            trip.card_type == CardType::single ? 0 : (bucket.number() << (32 - kBucketBits)) + card + 1;
+        const auto rider = !trip.personal() ? 0 : (bucket.number() << (32 - kBucketBits)) + card + 1;
         examples.push_back({trip.entry_station, trip.exit_station, static_cast<std::uint32_t>(rider),
                             static_cast<std::uint16_t>(trip.exit_time - trip.entry_time),
                             static_cast<std::uint16_t>(time_of_day(trip.entry_time) / kHour +
@@ -162,9 +161,10 @@ class RouteModels : public FitStage<TimedTrip> {
   }
 
   static bool is_timed(const Trip& trip) {
-    return trip.mode == Mode::metro && trip.inferred == 0 && trip.entry_station != Station::none &&
-           trip.exit_station != Station::none && trip.entry_time != kNoTime &&
-           trip.exit_time > trip.entry_time && trip.exit_time - trip.entry_time <= UINT16_MAX;
+    return trip.mode == Mode::metro && trip.inferred == 0 && (trip.flags & (kSharedId | kOddDuration)) == 0 &&
+           trip.entry_station != Station::none && trip.exit_station != Station::none &&
+           trip.entry_time != kNoTime && trip.exit_time > trip.entry_time &&
+           trip.exit_time - trip.entry_time <= UINT16_MAX;
   }
 
   static metro::RouteContext describe_network(const Context& context, const SavedRouteModel& saved) {

@@ -53,7 +53,8 @@ void rescan(engine::Context& context, const StoredDays& stored, const metro::Per
   const auto reader = results.open("trips");
   const std::size_t card = reader->column("card"), time = reader->column("entry_time"),
                     from = reader->column("entry_station"), to = reader->column("exit_station"),
-                    inferred = reader->column("inferred");
+                    inferred = reader->column("inferred"), flags = reader->column("flags"),
+                    card_type = reader->column("card_type");
   Baskets baskets;
   std::vector<Trip> trips;
   const auto visit_batch = [&](const store::Batch& batch) {
@@ -62,10 +63,13 @@ void rescan(engine::Context& context, const StoredDays& stored, const metro::Per
       const Seconds entry = batch.value(row, time);
       if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
           std::ranges::binary_search(stored.days, context.service_day(entry))) {
-        trips.push_back({.entry_time = entry,
-                         .entry_station = codes[batch.value(row, from)],
-                         .exit_station = codes[batch.value(row, to)],
-                         .inferred = static_cast<std::uint8_t>(batch.value(row, inferred))});
+        trips.push_back(
+            {.entry_time = entry,
+             .entry_station = codes[batch.value(row, from)],
+             .exit_station = codes[batch.value(row, to)],
+             .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
+             .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
+             .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
       }
       if (row + 1 < rows && batch.value(row + 1, card) == batch.value(row, card)) continue;
       add_card_baskets(trips, {stored.days.front(), stored.days.back()}, periods, baskets);

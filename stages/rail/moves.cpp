@@ -34,8 +34,7 @@ class Moves : public ReduceStage<MoveCounts> {
     using namespace column;
     return {
         .name = "moves",
-        .about =
-            "Counts moves of residence between years, and projects the next year's demand from them.",
+        .about = "Counts moves of residence between years, and projects the next year's demand from them.",
         .visits = {kPassengers},
         .needs = {from_stage("residence")},
         .settings = {setting("confidence", confidence_,

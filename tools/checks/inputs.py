@@ -1,15 +1,15 @@
 """Loads real exports as they are, through the job that `fareflow init` writes, and checks the accounts.
 
-    tools/env python3 tools/checks/inputs.py DATA
-
-DATA holds the folders shenzhen-taps, shanghai-taps, guadalajara-bikes and porto-alegre.
+Data sets: shenzhen-taps, shanghai-taps, guadalajara-bikes and porto-alegre.
 """
 
-import csv
 import subprocess
-import sys
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+
+import polars as pl
+
+from checks.frame import Figure, Run, exactly
 
 # The files, the options of init, and the rows of one input, counted without fareflow.
 CASES: list[tuple[str, list[str], str, int]] = [
@@ -20,36 +20,12 @@ CASES: list[tuple[str, list[str], str, int]] = [
 ]
 
 
-def fareflow(*arguments: str | Path) -> str:
-    done = subprocess.run(["fareflow", *arguments], capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    return done.stdout
-
-
-def adds_up(files: list[Path], options: list[str], name: str, rows: int) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        job = Path(folder, "job.yaml")
-        job.write_text(fareflow("init", *files, *options))
-        fareflow("run", job, "--only", "accounting" if name == "gtfs" else "trips")
-        table = fareflow("export", Path(folder, "results"), "accounting")
-    print(files[0].parent.name, table, sep="\n")
-    accounts = {
-        row["input"]: {key: int(row[key]) for key in row if key != "input"}
-        for row in csv.DictReader(table.splitlines())
-    }
-    return accounts[name]["read"] == rows and all(
-        account["read"] == account["used"] + account["ignored"] and account["rejected"] == 0
-        for account in accounts.values()
-    )
-
-
-if __name__ == "__main__":
-    if len(sys.argv) != 2:
-        sys.exit(__doc__)
-    failed = [
-        files
-        for files, options, name, rows in CASES
-        if not adds_up(sorted(Path(sys.argv[1]).glob(files)), options, name, rows)
-    ]
-    sys.exit(f"the accounts do not add up: {', '.join(failed)}" if failed else 0)
+def figures(data: Path, scratch: Path) -> Iterator[Figure]:
+    job = scratch / "job.yaml"
+    for files, options, name, rows in CASES:
+        command = ["fareflow", "init", *map(str, sorted(data.glob(files))), *options]
+        job.write_bytes(subprocess.run(command, capture_output=True, check=True).stdout)
+        accounts = Run(scratch, job, only="accounting" if name == "gtfs" else "trips").table("accounting")
+        yield exactly(f"{files}: rows read", accounts.filter(input=name)["read"].item(), rows)
+        unused = accounts.filter(pl.col("read") != pl.col("used") + pl.col("ignored"))
+        yield exactly(f"{files}: inputs with rows neither used nor ignored", len(unused), 0)

@@ -1,24 +1,20 @@
 """Scores homes, rings and purposes through the program, on people whose labels it was not given.
 
-usage: tools/env python3 tools/checks/rail.py DATA [--stations FILE] [--calendar CN] [--labelled 0,300,all]
-
-DATA holds tickets and any of passengers, rail_stations, calendar, residence_labels and ring_labels, each
-as .csv or .csv.gz. `fareflow generate rail` writes such a folder.
+Data sets: simulated-rail with reference, australia-flights and france-tours.
 """
 
-import argparse
 import csv
 import gzip
 import io
 import itertools
-import json
-import subprocess
-import tempfile
+import math
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from checks.frame import Figure, Run
 
 FOLDS = 5
 LABELS = ("residence_labels", "ring_labels")
@@ -33,15 +29,16 @@ class Score:
     purposes: Counter[tuple[str, str]] = field(default_factory=Counter)
     """Tickets, by the label and the answer."""
 
-    def cells(self) -> list[str]:
-        right = sum(count for (label, given), count in self.purposes.items() if label == given)
-        return [
-            percent(sum(right for _, right in self.homes), len(self.homes)),
-            percent(self.calibration_error(), len(self.homes)),
-            percent(self.links[True], self.links.total()),
-            percent(right, self.purposes.total()),
-            f"{self.macro_f1():.3f}" if self.purposes else "",
-        ]
+    def measures(self) -> Iterator[tuple[str, float]]:
+        if self.homes:
+            yield "homes right", sum(right for _, right in self.homes) / len(self.homes)
+            yield "calibration error", self.calibration_error() / len(self.homes)
+        if self.links:
+            yield "links right", self.links[True] / self.links.total()
+        if self.purposes:
+            right = sum(count for (label, given), count in self.purposes.items() if label == given)
+            yield "purposes right", right / self.purposes.total()
+            yield "macro F1", self.macro_f1()
 
     def calibration_error(self) -> float:
         """The sum, over ten bands of confidence, of how far the right homes are from the expected ones."""
@@ -54,10 +51,6 @@ class Score:
         purposes = {label for label, _ in self.purposes}
         sides = {p: sum(n * pair.count(p) for pair, n in self.purposes.items()) for p in purposes}
         return sum(2 * self.purposes[p, p] / sides[p] for p in purposes) / len(purposes)
-
-
-def percent(part: float, whole: float) -> str:
-    return f"{part / whole:.2%}" if whole else ""
 
 
 def find(folder: Path, name: str) -> Path | None:
@@ -75,13 +68,12 @@ def fold_of(passenger: str) -> int:
     return zlib.crc32(passenger.encode()) % FOLDS
 
 
-def export(results: Path, table: str, people: set[str]) -> Iterator[Row]:
-    text = subprocess.run(["fareflow", "export", results, table], capture_output=True, check=True, text=True)
-    header, *lines = text.stdout.splitlines()
+def export(run: Run, table: str, people: set[str]) -> Iterator[Row]:
+    header, *lines = run.export(table).read_text().splitlines()
     return csv.DictReader([header, *(line for line in lines if line.partition(",")[0] in people)])
 
 
-def score(results: Path, labels: dict[str, list[Row]], people: set[str], total: Score) -> None:
+def score(results: Run, labels: dict[str, list[Row]], people: set[str], total: Score) -> None:
     homes = {(row["passenger"], row.get("year", "")): row["city"] for row in labels["residence_labels"]}
     for row in export(results, "residence", people):
         home = homes.get((row["passenger"], row["year"]), homes.get((row["passenger"], "")))
@@ -105,61 +97,56 @@ def score(results: Path, labels: dict[str, list[Row]], people: set[str], total: 
             total.links[(leg["ring"] == next_leg["ring"]) == (label["ring"] == next_label["ring"])] += 1
 
 
-def run(options: argparse.Namespace, folder: Path, labels: dict[str, list[Row]], known: set[str]) -> Path:
-    """Runs the job with the labels of the `known` people, and gives its results."""
-    inputs = {name: find(options.data, name) for name in ("tickets", "passengers", "rail_stations")}
-    inputs["rail_stations"] = options.stations or inputs["rail_stations"]
-    for name, rows in labels.items():
-        if given := [row for row in rows if row["passenger"] in known]:
-            inputs[name] = folder / f"{name}.csv"
-            with (folder / f"{name}.csv").open("w", newline="") as file:
-                writer = csv.DictWriter(file, list(given[0]))
-                writer.writeheader()
-                writer.writerows(given)
-    job: dict[str, object] = {"inputs": {name: str(path.resolve()) for name, path in inputs.items() if path}}
-    if calendar := options.calendar or find(options.data.resolve(), "calendar"):
-        job["calendar"] = str(calendar)
-    (folder / "job.yaml").write_text(json.dumps(job, ensure_ascii=False))
-    settings = [word for setting in options.set for word in ("--set", setting)]
-    done = subprocess.run(["fareflow", "run", folder / "job.yaml", *settings], capture_output=True, text=True)
-    if done.returncode != 0:
-        raise SystemExit(done.stderr)
-    return folder / "results"
+@dataclass
+class DataSet:
+    folder: Path
+    least: dict[str, dict[str, float]]
+    """By how many people's labels a run gets (none, a number, or all), and by measure."""
+    calendar: Path | str | None = None
+    stations: Path | None = None
+    folds: int = FOLDS
+    """How many fifths of the people are scored."""
 
+    def run(self, scratch: Path, labels: dict[str, list[Row]], known: set[str]) -> Run:
+        """Runs the job with the labels of the `known` people."""
+        inputs = {name: find(self.folder, name) for name in ("tickets", "passengers")}
+        inputs["rail_stations"] = self.stations
+        for name, rows in labels.items():
+            if given := [row for row in rows if row["passenger"] in known]:
+                inputs[name] = scratch / f"{name}.csv"
+                with (scratch / f"{name}.csv").open("w", newline="") as file:
+                    writer = csv.DictWriter(file, list(given[0]))
+                    writer.writeheader()
+                    writer.writerows(given)
+        return Run(scratch, {"inputs": inputs, "calendar": self.calendar}, only="purposes")
 
-def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--stations", type=Path, help="a rail_stations file from outside DATA")
-    parser.add_argument("--calendar", help="a built-in calendar")
-    parser.add_argument("--labelled", default="0,300,all", help="how many people's labels each run gets")
-    parser.add_argument(
-        "--folds", type=int, default=FOLDS, choices=range(1, FOLDS + 1), help="how many fifths to score"
-    )
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE")
-    options = parser.parse_args()
-
-    labels = {name: read(find(options.data, name)) for name in LABELS}
-    people = sorted(
-        {row["passenger"] for rows in labels.values() for row in rows},
-        key=lambda p: (zlib.crc32(p.encode()), p),
-    )
-    print("| labelled people | homes right | calibration error | links right | purposes right | macro F1 |")
-    print("|---|---:|---:|---:|---:|---:|")
-    for count in options.labelled.split(","):
-        total = Score()
-        folds = range(options.folds)
-        for left_out in [set(folds)] if count == "0" else [{fold} for fold in folds]:
-            known = [person for person in people if fold_of(person) not in left_out]
-            with tempfile.TemporaryDirectory() as folder:
-                results = run(
-                    options, Path(folder), labels, set(known if count == "all" else known[: int(count)])
+    def figures(self, scratch: Path) -> Iterator[Figure]:
+        labels = {name: read(find(self.folder, name)) for name in LABELS}
+        people = sorted(
+            {row["passenger"] for rows in labels.values() for row in rows},
+            key=lambda p: (zlib.crc32(p.encode()), p),
+        )
+        for count, least in self.least.items():
+            total = Score()
+            folds = range(self.folds)
+            for left_out in [set(folds)] if count == "0" else [{fold} for fold in folds]:
+                known = [person for person in people if fold_of(person) not in left_out]
+                run = self.run(scratch, labels, set(known if count == "all" else known[: int(count)]))
+                score(run, labels, set(people) - set(known), total)
+            for name, value in total.measures():
+                yield Figure(
+                    f"{self.folder.name}, labels of {count}: {name}", value, least.get(name, -math.inf)
                 )
-                score(results, labels, set(people) - set(known), total)
-        print(f"| {count} | {' | '.join(total.cells())} |", flush=True)
 
 
-if __name__ == "__main__":
-    main()
+def figures(data: Path, scratch: Path) -> Iterator[Figure]:
+    unlabelled = {"homes right": 0.96, "links right": 0.987, "purposes right": 0.8}
+    labelled = {"homes right": 0.985, "links right": 0.996, "purposes right": 0.92}
+    simulated = {"0": unlabelled, "300": unlabelled, "all": labelled}
+    french = {"0": {}, "300": {}, "all": {"purposes right": 0.52, "macro F1": 0.44}}
+    for data_set in (
+        DataSet(data / "simulated-rail", simulated, "CN", data / "reference/stations.csv", folds=1),
+        DataSet(data / "australia-flights", {"0": {"homes right": 0.984}}),
+        DataSet(data / "france-tours", french, data / "france-tours/calendar.csv"),
+    ):
+        yield from data_set.figures(scratch)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import duckdb
+
 from checks.frame import Figure, Run, exactly
 
 PAIRED = "mode = 'metro' AND entry_time IS NOT NULL AND exit_time IS NOT NULL AND inferred NOT LIKE '%time%'"

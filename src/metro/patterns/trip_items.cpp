@@ -13,7 +13,8 @@ void add_card_baskets(std::span<const Trip> trips, DayRange days, const Periods&
     const DayTrip ride = day_trip_of(trip, day_of(trip.known_time() - periods.day_start));
     if (!ride.observed() || ride.entry.time == kNoTime || trip.entry_station == trip.exit_station) continue;
     if (!days.contains(ride.day)) continue;
-    if (std::exchange(open, ride.day) != ride.day) baskets.close();
+    // Trips on a token or a shared id are those of strangers, and so fill no basket together.
+    if (std::exchange(open, ride.day) != ride.day || !trip.personal()) baskets.close();
     for (const auto [period, degree] : periods.fuzzy(ride.entry.time)) {
       baskets.add(TripItem{trip.entry_station, trip.exit_station, period}.code(), degree);
     }
