@@ -181,3 +181,10 @@ def test_an_update_that_would_go_wrong_is_refused(desk):
     assert "other settings" in desk.refused(*update, "periods.minutes=60")
     assert "another folder" in desk.refused(*update, "output=first")
     assert "`previous`" in desk.refused("update=true")
+
+
+def test_a_reused_token_has_no_habits_and_joins_no_trips(desk):
+    rows = "".join(trip("c", day, 7 * 60, "A", "E") + trip("c", day, 17 * 60, "E", "A") for day in range(4))
+    run_days(desk, "results", rows, "itemsets.min_card_days=2", "inputs.trips.constants.card_type=single")
+    assert set(itemsets(desk)) == {frozenset({"06AE"}), frozenset({"16EA"})}
+    assert desk.rows("card_habits") == []
