@@ -7,7 +7,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 
 namespace fareflow {
-namespace {
+namespace itemset_counting {
 
 template <class Value>
 using HashMap = boost::unordered_flat_map<std::uint64_t, Value>;
@@ -226,7 +226,9 @@ void add_sparse(SparseCounts& counts, const SparseCounts& more, int sign) {
   counts = std::move(sums);
 }
 
-}  // namespace
+}  // namespace itemset_counting
+
+using namespace itemset_counting;
 
 void ItemsetCounts::add(const ItemsetCounts& other, int sign) {
   baskets += sign * other.baskets;

@@ -110,7 +110,7 @@ class RouteModels : public FitStage<TimedTrip> {
 
  private:
   std::vector<Setting> settings() {
-    metro::TrainingSettings& training = choice_.training;
+    metro::RouteTrainingSettings& training = choice_.training;
     metro::TapSettings& taps = choice_.taps;
     std::vector<std::string> methods{"best"};
     methods.insert(methods.end(), metro::kRouteMethodNames.begin(), metro::kRouteMethodNames.end());

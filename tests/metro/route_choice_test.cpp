@@ -106,7 +106,7 @@ TEST(Training, TheEnsembleTellsTypesOfStationApartWhereOneSvrCannot) {
     }
   }
   to_shares(examples.sets, examples.shares);
-  const TrainingSettings settings{.min_svr_pairs = 20, .boosting = {.trees = 3, .depth = 3}};
+  const RouteTrainingSettings settings{.min_svr_pairs = 20, .boosting = {.trees = 3, .depth = 3}};
   const auto [model, errors] = train_route_models(examples, memberships, textbook(2), settings, in_turn);
   const auto error = [&](RouteMethod method) { return errors[index(method)].absolute; };
   EXPECT_LT(error(RouteMethod::ensemble), 0.7 * error(RouteMethod::svr));

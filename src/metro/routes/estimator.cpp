@@ -37,7 +37,7 @@ ShareEstimator::ShareEstimator(RouteContext context, RouteExamples survey, std::
 
 void ShareEstimator::train_on_taps(const RunTasks& run_tasks) {
   trained_on_ = ShareSource::taps;
-  TrainingSettings training = settings_.training;
+  RouteTrainingSettings training = settings_.training;
   training.refit_logit = false;  // it has learnt from all the busy pairs, not only from the clear ones
   const RouteSets& busy = taps_->busy_pairs();
   const RouteExamples clear =

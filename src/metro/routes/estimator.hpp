@@ -14,7 +14,7 @@ namespace fareflow::metro {
 struct RouteChoiceSettings {
   double per_minute = 0.3;     ///< of cost, in the textbook logit
   double survey_weight = 0.5;  ///< of a surveyed pair's own shares; the model has the rest
-  TrainingSettings training;
+  RouteTrainingSettings training;
   TapSettings taps;
 };
 

@@ -32,7 +32,7 @@ RouteExamples slice(const RouteExamples& examples, std::size_t first, std::size_
 class Trainer {
  public:
   Trainer(RouteExamples examples, const Matrix& memberships, std::span<const double> start,
-          const TrainingSettings& settings)
+          const RouteTrainingSettings& settings)
       : examples_(std::move(examples)), memberships_(memberships), settings_(settings) {
     const Choices choices = choices_of(examples_, logit_inputs(examples_.sets, memberships));
     logit_ = settings.refit_logit ? fit_logit(choices, start, settings.logit_precision)
@@ -129,7 +129,7 @@ class Trainer {
 
   RouteExamples examples_;
   const Matrix& memberships_;
-  const TrainingSettings& settings_;
+  const RouteTrainingSettings& settings_;
   std::vector<double> logit_, utilities_;
   Matrix svr_inputs_, svr_targets_;
 };
@@ -137,7 +137,7 @@ class Trainer {
 }  // namespace
 
 TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& memberships,
-                                 const RouteModel& start, const TrainingSettings& settings,
+                                 const RouteModel& start, const RouteTrainingSettings& settings,
                                  const RunTasks& run_tasks) {
   TrainedRoutes result{start};
   RouteModel& model = result.model;

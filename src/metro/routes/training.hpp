@@ -9,7 +9,7 @@
 
 namespace fareflow::metro {
 
-struct TrainingSettings {
+struct RouteTrainingSettings {
   std::optional<RouteMethod> method;  ///< if empty, the one with the least held-out error
   double held_out_share = 0.2;
   int min_pairs = 50;           ///< with fewer, held-out errors are too noisy to prefer anything to the logit
@@ -52,7 +52,7 @@ struct TrainedRoutes {
 /// Trains every method on most of the pairs, scores it on the rest, and trains the chosen one again on all.
 /// `start` gives the textbook's weights, and in `logit` those from which the logit starts.
 TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& memberships,
-                                 const RouteModel& start, const TrainingSettings& settings,
+                                 const RouteModel& start, const RouteTrainingSettings& settings,
                                  const RunTasks& run_tasks);
 
 }  // namespace fareflow::metro

@@ -10,17 +10,17 @@
 namespace fareflow::metro {
 namespace {
 
-using Series = GateCounts::Series;
+using GateSeries = GateCounts::Series;
 constexpr double kGateSlotsPerHour = GateCounts::kSlots / 24.0;
 
-Series operator+(Series a, const Series& b) {
+GateSeries operator+(GateSeries a, const GateSeries& b) {
   std::ranges::transform(a, b, a.begin(), std::plus{});
   return a;
 }
 
-double timed(const Series& series) { return sum(series) - series[GateCounts::kUntimed]; }
+double timed(const GateSeries& series) { return sum(series) - series[GateCounts::kUntimed]; }
 
-double during(const Series& series, double first_hour, double hours) {
+double during(const GateSeries& series, double first_hour, double hours) {
   double riders = 0;
   for (auto slot = std::lround(first_hour * kGateSlotsPerHour);
        slot < (first_hour + hours) * kGateSlotsPerHour; ++slot) {
@@ -31,7 +31,7 @@ double during(const Series& series, double first_hour, double hours) {
 
 /// The mean of the hours, weighted by the fourth power of their counts. The busiest hour alone would jump by
 /// ten hours on one rider at a station with two equal peaks.
-double peak_hour(const Series& series) {
+double peak_hour(const GateSeries& series) {
   constexpr int kFirstHour = 3;  // the small hours end a day
   double weights = 0, hours = 0;
   for (int hour = kFirstHour; hour < kFirstHour + 24; ++hour) {
@@ -67,7 +67,7 @@ void add_use(std::span<const Station> stations, const StationUse& use, const Sta
       return (own.part + settings.prior_riders * usual.part / usual.whole) /
              (own.whole + settings.prior_riders);
     };
-    const auto in_peak = [&](Series GateCounts::* series, double hour) {
+    const auto in_peak = [&](GateSeries GateCounts::* series, double hour) {
       if (std::isnan(hour)) return kNoNumber;
       return shrunk([&](const GateCounts& work, const GateCounts&) {
         return Share{during(work.*series, hour, settings.peak_hours), timed(work.*series)};
@@ -157,7 +157,7 @@ GateCounts& GateCounts::operator+=(const GateCounts& other) {
 
 Peaks find_peaks(const StationUse& use, const StationFeatureSettings& settings) {
   const GateCounts total = total_of(use.workday);
-  const Series both = total.entries + total.exits;
+  const GateSeries both = total.entries + total.exits;
   const auto busiest = [&](int first_slot) {
     double best_hour = kNoNumber, most = 0;
     for (int slot = first_slot; slot < first_slot + 12 * kGateSlotsPerHour; ++slot) {
