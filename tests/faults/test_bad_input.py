@@ -33,7 +33,7 @@ def test_bad_rows_are_listed_in_order_with_their_true_lines(desk):
         ("t.csv", HEADER + ROWS * 12 + b"\xff" + ROWS, "t.csv line 2402: these bytes are not utf-8"),
         ("t.csv", HEADER + ROWS + b"p,never,A,B\n" * 20, "20 like t.csv line 202: departure 'never'"),
         ("t.csv.gz", gzip.compress(HEADER + ROWS)[:-20], "cannot read t.csv.gz"),
-        ("t.parquet", b"PAR1" + ROWS, "cannot read t.parquet"),
+        ("t.parquet", b"PAR1\x15\x04" + ROWS, "cannot read t.parquet"),
     ],
     ids=["column", "bytes", "too many rejects", "gzip", "parquet"],
 )

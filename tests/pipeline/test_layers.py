@@ -10,7 +10,7 @@ FOLDERS = re.search(r"set\(FAREFLOW_FOLDERS(.*?)\)", (ROOT / "CMakeLists.txt").r
 HOMES = {
     "mpi.h": {"comm", "store"},
     "hdf5.h": {"store"},
-    "yaml-cpp": {"engine"},
+    "yaml-cpp": {"engine", "stages"},
     "arrow": {"input"},
     "parquet": {"input"},
 }

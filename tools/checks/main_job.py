@@ -15,9 +15,9 @@ from checks.frame import Figure, Run, exactly
 def australia(data: Path, scratch: Path) -> Iterator[Figure]:
     run = Run(scratch, data / "australia-flights/job.yaml")
     yield exactly(
-        "australia-flights: tickets in rings", (run.table("ring_legs")["kind"] == "ticket").sum(), 67_850
+        "australia-flights: tickets in rings", int((run.table("ring_legs")["kind"] == "ticket").sum()), 67_850
     )
-    yield exactly("australia-flights: tickets in city_od", run.table("city_od")["trips"].sum(), 67_850)
+    yield exactly("australia-flights: tickets in city_od", int(run.table("city_od")["trips"].sum()), 67_850)
     homes = run.table("residence")
     yield exactly("australia-flights: people", homes["passenger"].n_unique(), 260)
     labels = pl.read_csv(data / "australia-flights/residence_labels.csv")
@@ -28,8 +28,8 @@ def australia(data: Path, scratch: Path) -> Iterator[Figure]:
 def hangzhou(data: Path, scratch: Path) -> Iterator[Figure]:
     run = Run(scratch, data / "hangzhou-od/job.yaml")
     od = run.table("od")
-    yield exactly("hangzhou-od: rows used", run.table("accounting")["used"].sum(), 3_678_621)
-    yield exactly("hangzhou-od: trips", od["trips"].sum(), 28_897_987)
+    yield exactly("hangzhou-od: rows used", int(run.table("accounting")["used"].sum()), 3_678_621)
+    yield exactly("hangzhou-od: trips", int(od["trips"].sum()), 28_897_987)
     yield exactly("hangzhou-od: stations", od["origin"].n_unique(), 80)
     yield exactly("hangzhou-od: days with a type", len(run.table("day_types")), 25)
 
