@@ -25,7 +25,7 @@ struct Command {
   CLI::App* app;
   std::shared_ptr<Options> options = std::make_shared<Options>();
 
-  void on_all_ranks(Action& action, std::function<void(comm::World&, const Options&)> work) const {
+  void on_all_ranks(Action& action, const std::function<void(comm::World&, const Options&)>& work) const {
     app->callback([&action, work, held = options] {
       action = [work, held](comm::World& world) { work(world, *held); };
     });

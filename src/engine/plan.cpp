@@ -40,6 +40,7 @@ const Step& Plan::step(const std::string& name) const {
   const auto found = std::ranges::find(steps, name, &Step::name);
   if (found != steps.end()) return *found;
   std::vector<std::string> names;
+  names.reserve(steps.size());
   for (const Step& known : steps) names.push_back(known.name());
   throw InputError(fmt::format("there is no stage '{}'; the nearest is '{}'", name, nearest(name, names)));
 }

@@ -55,14 +55,22 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   RunState run{world, job, progress, timings};
   const bool has_work = std::ranges::any_of(plan.steps, &Step::writes);
   if (has_work) ingest(run);
+  job.service_day_start = service_day_start_for(job, run.inputs);
+  const auto sync_files = [&] {
+    for (File& file : std::exchange(run.unsynced, {})) file.sync();
+    world.check();
+    timings.charge("commit", "write");
+  };
   double last_checkpoint = started;
   const auto checkpoint = [&](std::vector<store::StageEntry> finished) {
-    if (!folder || now() - last_checkpoint < static_cast<double>(job.checkpoint_seconds)) return;
-    folder->checkpoint({job.yaml, std::move(finished)});
+    if (world.all_gather(now() - last_checkpoint)[0] < static_cast<double>(job.checkpoint_seconds)) return;
+    sync_files();
+    if (folder) folder->checkpoint({job.yaml, std::move(finished)});
     last_checkpoint = now();
   };
   store::Manifest manifest{job.yaml, run_steps(run, plan, checkpoint)};
 
+  sync_files();
   const std::string csv = timings.gather_csv(world);
   if (folder) {
     if (has_work) replace_file(job.output + "/timings.csv", csv);

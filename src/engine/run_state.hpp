@@ -21,6 +21,7 @@ struct RunState {
   Inputs inputs;
   Calendar calendar = Calendar();
   Products products;
+  std::vector<File> unsynced;
 
   /// Deals out buckets so that a rank's share of a wave comes from some tens of megabytes of text.
   comm::Ownership ownership_for(std::int64_t text_bytes) const {
@@ -34,6 +35,10 @@ struct RunState {
 
 /// From the first to the last day of an input's records: service days for cards.
 DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job);
+
+/// The job's, unless the cards' records have dates alone: those read as midnight, and would belong to the day
+/// before.
+Seconds service_day_start_for(const Job& job, const Inputs& inputs);
 
 /// Reads every input of the job into the run's buckets, and builds its calendar.
 void ingest(RunState& run);

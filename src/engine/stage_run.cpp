@@ -179,7 +179,8 @@ void StageRun::store() {
     if (file_) file_->add(0, context_.tables_, {});
     if (file_) file_->close_wave(true);
   }
-  if (file_) file_->close(context_.model_, entry_);
+  if (auto written = file_ ? file_->close(context_.model_, entry_) : std::nullopt)
+    run_.unsynced.push_back(std::move(*written));
   file_.reset();
   stored_ = true;
   context_.tables_ =

@@ -1,6 +1,7 @@
 #include "input/account.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <utility>
 
 #include <fmt/format.h>
@@ -8,6 +9,22 @@
 #include "core/error.hpp"
 
 namespace fareflow::input {
+namespace {
+
+/// A column that is mapped wrongly puts ids where a time belongs, and a log must hold none. So words of five
+/// or more letters and digits are masked if they have a digit.
+std::string without_ids(std::string text) {
+  const auto in_word = [](unsigned char c) { return std::isalnum(c) != 0; };
+  for (auto end = text.begin(); end != text.end();) {
+    const auto start = std::find_if(end, text.end(), in_word);
+    end = std::find_if_not(start, text.end(), in_word);
+    if (end - start >= 5 && std::any_of(start, end, [](char c) { return c >= '0' && c <= '9'; }))
+      std::fill(start, end, '#');
+  }
+  return text;
+}
+
+}  // namespace
 
 void Account::merge(const Account& other) {
   read += other.read;
@@ -18,6 +35,7 @@ void Account::merge(const Account& other) {
   for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
   main_times.merge(other.main_times);
   all_times.merge(other.all_times);
+  has_clock |= other.has_clock;
 }
 
 void Account::ignore(const std::string& reason, std::int64_t rows) {
@@ -64,7 +82,8 @@ void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& la
       schema.name, account.rejected, account.read, max_rejected);
   for (const auto& [rows, first] : causes) {
     message += fmt::format("  {} like {} line {}: {}\n", rows,
-                           layouts[first.file.first].files[first.file.second].name, first.line, first.reason);
+                           layouts[first.file.first].files[first.file.second].name, first.line,
+                           without_ids(first.reason));
   }
   throw InputError(message + "Mend the rows or the input's settings, or raise max_rejected.");
 }

@@ -63,12 +63,14 @@ struct Account {
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
+  bool has_clock = false;  ///< some main time is more than a date
 
   void merge(const Account& other);
   void ignore(const std::string& reason, std::int64_t rows = 1);
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times & all_times;
+    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times &
+        all_times & has_clock;
   }
 };
 

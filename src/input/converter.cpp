@@ -215,7 +215,12 @@ void Converter::note_times() {
       if (times[row] != kMissing) range.merge({times[row], times[row]});
     }
     harvest_.account.all_times.merge(range);
-    if (std::exchange(main, false)) harvest_.account.main_times.merge(range);
+    if (!std::exchange(main, false)) continue;
+    Account& account = harvest_.account;
+    account.main_times.merge(range);
+    for (std::size_t row = first_row_; row < times.size() && !account.has_clock; ++row) {
+      account.has_clock = times[row] != kMissing && times[row] % kDay != 0;
+    }
   }
 }
 

@@ -12,9 +12,9 @@ void RowBlock::load(const Binning& binning, std::span<const float> values,
   rows_ = rows.size();
   bins_.resize(features * kStride);
   // A few rows at a time, so that they stay in cache while each feature's table is visited.
-  constexpr std::size_t kTogether = 64;
-  for (std::size_t first = 0; first < rows.size(); first += kTogether) {
-    const auto some = rows.subspan(first, std::min(kTogether, rows.size() - first));
+  constexpr std::size_t kRowsTogether = 64;
+  for (std::size_t first = 0; first < rows.size(); first += kRowsTogether) {
+    const auto some = rows.subspan(first, std::min(kRowsTogether, rows.size() - first));
     for (std::size_t feature = 0; feature < features; ++feature) {
       Bin* out = &bins_[feature * kStride + first];
       for (const std::uint32_t row : some) *out++ = binning.bin(feature, values[row * features + feature]);
@@ -59,23 +59,23 @@ void RowBlock::descend_crown(const Tree& tree) {
 // A few rows are read before any is written: many processors hold loads back behind a store whose address
 // is not yet known.
 std::span<const std::uint32_t> RowBlock::descend(const Tree& tree) {
-  constexpr std::size_t kTogether = 8;
+  constexpr std::size_t kRowsTogether = 8;
   descend_crown(tree);
   const Tree::Node* const nodes = tree.nodes.data();
   const Bin* const bins = bins_.data();
   const std::uint8_t* const below_crown = below_crown_.data();
   std::uint32_t *const at = at_.data(), *const moving = moving_.data();
   std::size_t count = 0;
-  for (std::uint32_t first = 0; first < rows_; first += kTogether) {
-    bool leaf[kTogether];
+  for (std::uint32_t first = 0; first < rows_; first += kRowsTogether) {
+    bool leaf[kRowsTogether];
 #pragma GCC unroll 8
-    for (std::uint32_t i = 0; i < kTogether; ++i) {
+    for (std::uint32_t i = 0; i < kRowsTogether; ++i) {
       const std::uint32_t node = below_crown[first + i];
       at[first + i] = node;
       leaf[i] = nodes[node].leaf();
     }
 #pragma GCC unroll 8
-    for (std::uint32_t i = 0; i < kTogether; ++i) {
+    for (std::uint32_t i = 0; i < kRowsTogether; ++i) {
       moving[count] = first + i;
       count += leaf[i] ? 0 : 1;
     }
@@ -83,13 +83,13 @@ std::span<const std::uint32_t> RowBlock::descend(const Tree& tree) {
   while (count > 0) {
     // The last few are filled up with a spare row that rests in a leaf.
     at[kRows] = tree.nodes.size() - 1;
-    std::fill_n(moving + count, kTogether, kRows);
+    std::fill_n(moving + count, kRowsTogether, kRows);
     const std::size_t end = std::exchange(count, 0);
-    for (std::size_t first = 0; first < end; first += kTogether) {
-      std::uint32_t rows[kTogether], next[kTogether];
-      bool leaf[kTogether];
+    for (std::size_t first = 0; first < end; first += kRowsTogether) {
+      std::uint32_t rows[kRowsTogether], next[kRowsTogether];
+      bool leaf[kRowsTogether];
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < kTogether; ++i) {
+      for (std::size_t i = 0; i < kRowsTogether; ++i) {
         const std::uint32_t row = rows[i] = moving[first + i];
         const auto step = [&](const Tree::Node& node) {
           return node.left + (bins[node.feature * kStride + row] > node.threshold ? 1 : 0);
@@ -98,7 +98,7 @@ std::span<const std::uint32_t> RowBlock::descend(const Tree& tree) {
         leaf[i] = nodes[next[i]].leaf();
       }
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < kTogether; ++i) {
+      for (std::size_t i = 0; i < kRowsTogether; ++i) {
         at[rows[i]] = next[i];
         moving[count] = rows[i];
         count += leaf[i] ? 0 : 1;

@@ -125,10 +125,10 @@ void HabitMixture::assign(const MixtureSample& sample, std::span<const double> w
 
 std::span<const double> HabitMixture::fit(const MixtureSample& sample, std::span<const double> prior,
                                           double strength, double habit) {
-  constexpr int kMaxSteps = 100;
+  constexpr int kMostRounds = 100;
   constexpr double kSettled = 5e-4;
   fitted_.assign(prior.begin(), prior.end());
-  for (int step = 0; step < kMaxSteps; ++step) {
+  for (int step = 0; step < kMostRounds; ++step) {
     assign(sample, fitted_, habit);
     const double total = sum(draws) + strength;
     double moved = 0;

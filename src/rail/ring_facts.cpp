@@ -69,7 +69,7 @@ void RingFacts::add_chain(std::span<const Ticket> history, std::span<const Ring>
   for (const Ring& ring : year) {
     const std::span<const Ticket> legs = ring.of(history);
     const bool student_fare =
-        (legs.front().type == TicketType::student) | (legs.back().type == TicketType::student);
+        (legs.front().type == TicketType::student) || (legs.back().type == TicketType::student);
     any_student_ticket |= student_fare;
     row.set(topology, ring.topology);
     row.set(tickets, ring.tickets);

@@ -148,7 +148,7 @@ void StageFile::write_names(const std::string& path, const std::vector<std::stri
   write_whole(path, {hdf5::Element::text, static_cast<int>(width)}, std::ssize(names), padded.data());
 }
 
-void StageFile::close(const std::optional<std::string>& model, StageEntry& entry) {
+std::optional<File> StageFile::close(const std::optional<std::string>& model, StageEntry& entry) {
   write_wave();
   world_.check();
   or_abort([&] {
@@ -160,13 +160,14 @@ void StageFile::close(const std::optional<std::string>& model, StageEntry& entry
     }
     if (model) write_whole(".model", hdf5::kByte, std::ssize(*model), model->data());
     hdf5::close_file(handle_);
-    file_->sync();
+    file_->start_sync();
   });
   world_.sum(totals_);
   for (std::size_t t = 0; t < schemas_.size(); ++t) {
     entry.tables.push_back({schemas_[t], totals_[2 * t], static_cast<std::uint64_t>(totals_[2 * t + 1])});
   }
   if (model) entry.model_hash = hash_bytes(*model);
+  return std::move(file_);
 }
 
 }  // namespace fareflow::store

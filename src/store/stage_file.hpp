@@ -34,8 +34,9 @@ class StageFile {
   /// Writes this rank's rows of the wave last closed, if it has not yet. Writers of one file on one machine
   /// queue for it, so each rank does best to call this at another moment of the next wave.
   void write_wave();
-  /// After the last wave. Syncs the file, and fills the entry's tables and model.
-  void close(const std::optional<std::string>& model, StageEntry& entry);
+  /// After the last wave. Fills the entry's tables and model. A rank that wrote gets the file, which it must
+  /// sync before a manifest names it; until then the disk works while the next stages do.
+  [[nodiscard]] std::optional<File> close(const std::optional<std::string>& model, StageEntry& entry);
 
  private:
   /// A dataset that grows wave by wave.

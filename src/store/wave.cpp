@@ -1,5 +1,6 @@
 #include "store/wave.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <stdexcept>
@@ -22,10 +23,20 @@ Wave::Wave(const TableSchema& schema)
 
 void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes,
                std::int64_t people_before) {
+  if (table.values().empty()) return;
+  Part& part = parts_.emplace_back(bucket, table.values().size() / columns_.size(), 0);
+  // Both steps walk the rows once for each column, so they take only as many as stay in the nearest cache.
+  const std::size_t step = 256 * columns_.size();
+  for (std::size_t first = 0; first < table.values().size(); first += step) {
+    const auto values = table.values().subspan(first, std::min(step, table.values().size() - first));
+    part.digest += digester_.digest(values, table.texts(), id_hashes);
+    narrow_rows(values, table.texts(), people_before);
+  }
+}
+
+void Wave::narrow_rows(std::span<const Value> values, const TextPool& texts, std::int64_t people_before) {
   const std::size_t width = columns_.size();
-  const auto rows = static_cast<std::int64_t>(table.values().size() / width);
-  if (rows == 0) return;
-  parts_.push_back({bucket, rows, digester_.digest(table.values(), table.texts(), id_hashes)});
+  const auto rows = static_cast<std::int64_t>(values.size() / width);
 
   for (std::size_t c = 0; c < width; ++c) {
     const ColumnSchema& schema = schema_->columns[c];
@@ -33,7 +44,7 @@ void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id
     const std::size_t needed = (rows_ + rows) * schema.bytes;
     if (column.elements.size() < needed) column.elements.resize(needed + needed / 4);
     const auto store = [&](auto narrow) {
-      const Value* value = table.values().data() + c;
+      const Value* value = values.data() + c;
       char* out = column.elements.data() + rows_ * schema.bytes;
       for (std::int64_t left = rows; left > 0; --left, value += width) {
         const auto element = narrow(*value);
@@ -46,9 +57,7 @@ void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id
     } else if (schema.type == Type::fraction) {
       store([](Value number) { return static_cast<float>(to_number(number)); });
     } else if (schema.type == Type::text) {
-      store([&](Value text) {
-        return static_cast<std::int64_t>(column.bytes.append(table.texts()[text]).size());
-      });
+      store([&](Value text) { return static_cast<std::int64_t>(column.bytes.append(texts[text]).size()); });
     } else {
       with_integer_of(schema.bytes, [&]<class Integer>(Integer) {
         constexpr Integer kLeast = std::numeric_limits<Integer>::min();

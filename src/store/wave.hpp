@@ -40,6 +40,8 @@ class Wave {
   const std::vector<Part>& parts() const { return parts_; }
 
  private:
+  void narrow_rows(std::span<const Value> values, const TextPool& texts, std::int64_t people_before);
+
   const TableSchema* schema_;
   Digester digester_;
   std::vector<Column> columns_;

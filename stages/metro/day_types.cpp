@@ -138,6 +138,12 @@ class DayTypes : public GlobalStage {
     return analysis;
   }
 
+  /// A built-in calendar ends some year, and the days past its end are not therefore worked.
+  static bool knows_holidays(const Context& context, int year) {
+    const auto later = context.calendar().breaks_from(new_year(year));
+    return context.job().calendars.empty() || (!later.empty() && year_of(later.front().days.last) == year);
+  }
+
   void write_types(Context& context, const SeriesName& name, const std::vector<metro::DayType>& types,
                    Day last) const {
     for (const metro::DayType& type : types) {
@@ -147,7 +153,7 @@ class DayTypes : public GlobalStage {
       add("day_types");
       if (type.unusual) add("unusual_days");
     }
-    for (Day day = last + 1; day <= last + future_days_; ++day) {
+    for (Day day = last + 1; day <= last + future_days_ && knows_holidays(context, year_of(day)); ++day) {
       const metro::DayForecast forecast = forecast_day_type(types, day, context.calendar());
       context.table("future_day_types")
           .add(name.line, name.direction, day,

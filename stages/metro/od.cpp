@@ -26,6 +26,9 @@ class Od : public TallyStage {
 
   TallyShape tally_shape(Context& context) override {
     days_ = tally_days(context, "od", "");
+    if (context.reported({"taps", "trips"}).within(context.observed({"od_counts"})).size() > 0) {
+      context.note("od_counts and the cards' records share days, and are added up as different riders");
+    }
     const auto stations = std::ssize(context.names().all<Station>());
     return {{days_.size(), 2, stations, stations}, 2};
   }

@@ -16,7 +16,7 @@ class PeriodsStage : public GlobalStage {
             .about = "Cuts the service day into the periods of the time patterns.",
             .needs = {from_stage("trips") | from_input("od_counts") | from_input("station_counts")},
             .settings = {
-                setting("minutes", minutes_, "The length of a period.", {5, kDay / kMinute}),
+                setting("minutes", minutes_, "The length of a period.", {5, 24 * 60}),
                 clock_setting("from", periods_.first,
                               "Where they start. All that is earlier is one more period."),
                 clock_setting("to", periods_.last, "Where they end. All that is later is one more period."),

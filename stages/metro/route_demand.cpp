@@ -53,8 +53,11 @@ class RouteDemand : public TallyStage {
     for (std::size_t row = 0; row < rows.size; ++row) {
       const Day day = day_of(date[row]);
       if (!days_.contains(day) || trips[row] <= 0) continue;
+      // A count's date is its service day, which ends after midnight.
+      const Seconds clock =
+          time.has(row) ? time[row] + (time[row] < bucket.context().job().service_day_start ? kDay : 0) : 0;
       tally.add({origin[row], destination[row], time.has(row) ? Demand::counted : Demand::untimed,
-                 day - days_.first, time.has(row) ? time[row] / kMinute % kMinutes : 0},
+                 day - days_.first, clock / kMinute % kMinutes},
                 trips[row]);
     }
   }

@@ -46,7 +46,8 @@ class RingsStage : public BucketStage {
     if (!model_from_.empty()) {
       const auto earlier = load_model<SavedRings>(model_from_, "rings");
       if (!earlier.trained)
-        throw InputError("rings.model: the run of " + model_from_ + " had no ring_labels to fit to");
+        throw InputError("rings.model: the run of " + model_from_ +
+                         " fitted no distance: it had too few ring_labels, or none");
       use(earlier.settings.distance);
     } else if (const auto* fitted = context.find<rail::RingDistance>()) {
       use(*fitted);

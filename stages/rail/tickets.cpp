@@ -19,7 +19,8 @@ class Tickets : public BucketStage {
         .about = "Leaves out refunds and repeats, and puts each passenger's tickets in the order of travel.",
         .visits = {kPassengers},
         .needs = {from_stage("railway")},
-        .uses = {from_input("tickets"), from_input("passengers"), job_sets("previous")}};
+        .uses = {from_input("tickets"), from_input("passengers"), from_input("residence_labels"),
+                 from_input("ring_labels"), job_sets("previous")}};
   }
 
   void begin(Context& context) override {
@@ -29,11 +30,24 @@ class Tickets : public BucketStage {
   void visit(Bucket& bucket) override {
     read_tickets(bucket);
     read_passengers(bucket);
+    account_for_strangers(bucket);
     if (previous_) previous_->add_to(histories_, bucket);
     bucket.provide(histories_);
   }
 
  private:
+  void account_for_strangers(const Bucket& bucket) const {
+    for (const char* input : {"residence_labels", "ring_labels"}) {
+      const BucketRows& rows = bucket.rows(input);
+      std::size_t unmatched = 0;
+      for (std::size_t person = 0; rows.size > 0 && person < bucket.people().size(); ++person) {
+        if (histories_.tickets[person].empty()) unmatched += rows.starts[person + 1] - rows.starts[person];
+      }
+      bucket.account(input, Outcome::ignored, "the passenger has no ticket",
+                     static_cast<std::int64_t>(unmatched));
+    }
+  }
+
   void read_tickets(const Bucket& bucket) {
     using enum TicketSieve::Fate;
     const BucketRows& rows = bucket.rows("tickets");

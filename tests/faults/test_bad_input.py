@@ -45,3 +45,9 @@ def test_a_bad_file_ends_all_ranks_and_leaves_the_results(desk, name, content, w
     desk.write(name, content)
     assert words in desk.refused(f"inputs.tickets={name}", ranks=3)
     assert snapshot(desk.folder / "results") == before
+
+
+def test_ids_in_the_wrong_column_stay_out_of_the_log(desk):
+    desk.write("t.csv", HEADER + b"2019-01-01 08:10:00,SECRET12345,A,B\n")
+    desk.write("job.yaml", "inputs: {tickets: t.csv}")
+    assert "t.csv line 2: departure '###########' is not a date" in desk.refused()

@@ -67,9 +67,9 @@ TEST(Forms, AllGiveTheCleanRows) {
           kHeader + "００７,２０１９-01-05 07:03:00,ENTRY,\u3000罗湖\u200B\n" + kOut,
           kHeader +
               "'007,2019-01-05 07:03:00,进站, \"罗湖\"\n\"=\"\"7\"\"\",2019-01-05 07:30:00,Exit,\"B\"\n",
-          "note,station,action,time,card\n\"a,\n7,2019-01-05 07:30:00,exit,X\n\"\"\",B,exit,2019-01-05 "
-          "07:30:00,7\n"
-          "5\" disk,罗湖,entry,2019-01-05 07:03:00,007\n",
+          ("note,station,action,time,card\n"
+           "\"a,\n7,2019-01-05 07:30:00,exit,X\n\"\"\",B,exit,2019-01-05 07:30:00,7\n"
+           "5\" disk,罗湖,entry,2019-01-05 07:03:00,007\n"),
           R"({"card": "007", "time": "2019-01-05T07:03", "action": "entry", "station": "\u7f57湖", "x": {"y": [1]}})"
           "\r\n\n"
           R"({"station": "B\u0000", "action": "exit", "time": "2019-01-05 07:30", "card": 7, "fare": null})"}) {

@@ -46,3 +46,20 @@ def test_a_trip_after_midnight_belongs_to_the_day_before(desk):
     assert desk.csv("od").splitlines()[1:] == ["metro,2019-03-04,A,B,1,1,0", "metro,2019-03-05,A,B,1,1,0"]
     desk.run("service_day_start=00:00", only="od")
     assert desk.lines("od", "date", "trips") == ["2019-03-05,2"]
+
+
+def test_a_date_alone_is_that_service_day(desk):
+    desk.write("trips.csv", "card,entry_time,entry_station,exit_station\nc,2019-03-04,A,B\n")
+    desk.write("job.yaml", "inputs: {trips: trips.csv}\nperiod: {from: 2019-03-04, to: 2019-03-04}")
+    desk.run()
+    assert desk.lines("od", "date", "trips") == ["2019-03-04,1"]
+    assert "metro: A at 2019-03-04 00:00:00 to B at" in desk.fareflow("explain", "results", "c").stdout
+
+
+def test_counts_after_midnight_end_their_day_and_forecasts_end_with_the_calendar(desk):
+    desk.write("od.csv", "date,time,origin,destination,trips\n2026-12-29,0,A,B,10\n")
+    desk.write("network.csv", "line,sequence,station\n1,1,A\n1,2,B\n")
+    desk.write("job.yaml", "calendar: CN\ninputs: {od_counts: od.csv, network: network.csv}")
+    desk.run()
+    assert desk.lines("section_loads", "date", "period")[0] == "2026-12-29,24:00:00"
+    assert set(desk.lines("future_day_types", "date")) == {"2026-12-30", "2026-12-31"}

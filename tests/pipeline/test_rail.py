@@ -84,3 +84,9 @@ def test_refunds_cancel_their_sales_and_repeats_count_once(desk):
 def test_a_station_in_two_cities_is_refused(railway):
     railway.write("stations.csv", "station,city\nNanjing,Nanjing\nNanjing,Wuxi\n")
     assert "Nanjing in both Nanjing and Wuxi" in railway.refused()
+
+
+def test_labels_of_people_without_tickets_count_as_ignored(railway):
+    railway.write("labels.csv", "passenger,city\nann,Beijing\ncy,Wuhan\n")
+    railway.run("inputs.residence_labels=labels.csv", only="residence")
+    assert "residence_labels,2,1,1" in railway.lines("accounting", "input", "read", "used", "ignored")

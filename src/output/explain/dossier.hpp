@@ -55,5 +55,6 @@ class Dossier {
 
 // One for each kind of person. Each gives nothing for an id that it does not know.
 std::string explain_passenger(const Dossier& dossier);
+std::string explain_card(const Dossier& dossier);
 
 }  // namespace fareflow::output
