@@ -119,6 +119,9 @@ class DataQuality : public ReduceStage<Totals> {
                              kShare),
                      setting("overlap_share", settings_.overlap_share,
                              "A day is also doubled if this share of its rows are copies.", kShare),
+                     setting("festival_reach", settings_.festival_reach,
+                             "Crowds are no fault in a public holiday, nor for this many times its length on "
+                             "either side."),
                      setting("least_records", settings_.least_records,
                              "A smaller silence, shortfall or surplus is put down to chance.", kFromOne),
                      max_taps_setting(max_taps_per_day_)},

@@ -90,3 +90,13 @@ def test_labels_of_people_without_tickets_count_as_ignored(railway):
     railway.write("labels.csv", "passenger,city\nann,Beijing\ncy,Wuhan\n")
     railway.run("inputs.residence_labels=labels.csv", only="residence")
     assert "residence_labels,2,1,1" in railway.lines("accounting", "input", "read", "used", "ignored")
+
+
+def test_a_holiday_crowd_is_no_doubled_day(desk):
+    crowds = {"2019-04-04": 90, "2019-04-15": 90}  # the eve of Qingming, and an ordinary Monday
+    days = [f"2019-04-{day:02}" for day in range(1, 23)]
+    rows = [f"p{n},{day} 08:10,A,B\n" for day in days for n in range(crowds.get(day, 30))]
+    desk.write("tickets.csv", "passenger,departure,from_station,to_station\n" + "".join(rows))
+    desk.write("job.yaml", "calendar: CN\ninputs: {tickets: tickets.csv}")
+    desk.run(only="data_quality")
+    assert desk.lines("data_quality", "check", "date") == ["doubled_day,2019-04-15"]

@@ -37,6 +37,12 @@ void add(std::vector<Finding>& findings, const Finding& finding) {
   last->expected += finding.expected;
 }
 
+bool is_near_festival(Day day, const Calendar& calendar, double reach) {
+  return std::ranges::any_of(calendar.breaks(), [&](const Break& off) {
+    return std::max(off.days.first - day, day - off.days.last) <= reach * off.days.size();
+  });
+}
+
 void find_faulty_days(const Days& days, const Calendar& calendar, const QualitySettings& settings,
                       std::vector<Finding>& findings) {
   const auto usual_records =
@@ -56,8 +62,9 @@ void find_faulty_days(const Days& days, const Calendar& calendar, const QualityS
     const auto copies = static_cast<double>(at->second.copies);
     const bool overlaps =
         copies >= std::max(settings.least_records, settings.overlap_share * (records + copies));
-    if (overlaps ||
-        records >= std::max(expected + settings.least_records, settings.doubled_ratio * expected)) {
+    const bool crowded =
+        records >= std::max(expected + settings.least_records, settings.doubled_ratio * expected);
+    if (overlaps || (crowded && !is_near_festival(day, calendar, settings.festival_reach))) {
       report(Fault::doubled_day, rows);
     } else if (records <= std::min(expected - settings.least_records, settings.thin_ratio * expected)) {
       report(Fault::thin_day, rows);

@@ -18,6 +18,8 @@ struct QualitySettings {
   double overlap_share = 0.2;
   /// Less than this may be missing by chance: a silence, or a surplus, counts only from here on.
   double least_records = 15;
+  /// Crowds are no fault during a public holiday, nor for this many times its length on either side.
+  double festival_reach = 2;
 };
 
 /// The taps, trips or tickets of one day.
