@@ -71,8 +71,8 @@ TEST(Forms, AllGiveTheCleanRows) {
            "\"a,\n7,2019-01-05 07:30:00,exit,X\n\"\"\",B,exit,2019-01-05 07:30:00,7\n"
            "5\" disk,罗湖,entry,2019-01-05 07:03:00,007\n"),
           (R"({"card": "007", "time": "2019-01-05T07:03", "action": "entry", "station": "\u7f57湖", "x": {"y": [1]}})"
-          "\r\n\n"
-          R"({"station": "B\u0000", "action": "exit", "time": "2019-01-05 07:30", "card": 7, "fare": null})"}) {
+           "\r\n\n"
+           R"({"station": "B\u0000", "action": "exit", "time": "2019-01-05 07:30", "card": 7, "fare": null})")}) {
     SCOPED_TRACE(text);
     expect_rows(read("taps", {text}), kClean);
   }
@@ -83,7 +83,7 @@ TEST(Forms, EncodingsComeFromTheSettingOrTheMark) {
   // The second byte of 珅 is a bar.
   const std::string gbk = replaced(kHeader, ",", "|") + "1|2019-01-05|entry|\xAB\x7C\n";
   expect_rows(read("taps", {gbk}, {.encoding = "gbk"}), {"1|2019-01-05 00:00:00|entry|珅"});
-  EXPECT_THAT(read("taps", {gbk}).refusal),
+  EXPECT_THAT(read("taps", {gbk}).refusal,
               HasSubstr("a line 2: these bytes are not utf-8 text. Set inputs.taps.encoding"));
   std::string wide = "\xFF\xFE";
   for (const char letter : kHeader + kOut) wide += {letter, '\0'};
