@@ -27,10 +27,9 @@ def simulate(desk):
         for day in range(4, 11):
             for hour, ends in ((8, (home, work)), (18, (work, home))):
                 minute = draw.randrange(30)
-                rows.append(f"c{card},2019-03-{day:02} {hour:02}:{minute:02}:00,entry,{ends[0]}\n")
-                rows.append(
-                    f"c{card},2019-03-{day:02} {hour:02}:{minute + draw.randint(9, 14):02}:00,exit,{ends[1]}\n"
-                )
+                start = f"c{card},2019-03-{day:02} {hour:02}"
+                rows.append(f"{start}:{minute:02}:00,entry,{ends[0]}\n")
+                rows.append(f"{start}:{minute + draw.randint(9, 14):02}:00,exit,{ends[1]}\n")
     desk.write("taps.csv", "".join(row for number, row in enumerate(rows) if number % 50 != 7))
     return ["inputs.taps=taps.csv", "inputs.network=network.csv"]
 
