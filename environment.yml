@@ -10,7 +10,8 @@ dependencies:
   # OpenMPI 5 starts ten times slower, and under a plain srun runs N one-rank jobs.
   - openmpi=4.1.6
   - hdf5=1.14.3=mpi_openmpi*
-  - libboost-devel=1.91
+  # osmium-tool is built for this Boost.
+  - libboost-devel=1.88
   - eigen=5.0
   - libsvm
   - yaml-cpp=0.8
@@ -25,3 +26,7 @@ dependencies:
   - libarchive
   - freexl
   - simdjson
+  - nanoflann
+  - osmium-tool
+  - libsodium
+  - isa-l

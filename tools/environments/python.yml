@@ -3,14 +3,18 @@ channels: [conda-forge]
 dependencies:
   - python=3.12
   - h5py
+  - matplotlib-base
   - mlxtend
   - mypy
   - networkx
   - openpyxl
+  - pandas
   - polars
   - pyarrow
+  - pytables
   - pytest
   - pytest-xdist
   - python-duckdb
   - scikit-learn
   - scipy
+  - selenium
