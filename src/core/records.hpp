@@ -28,6 +28,15 @@ enum class Action : std::uint8_t { entry, exit, board, alight };
 enum class Mode : std::uint8_t { metro, bus };
 enum class CardType : std::uint8_t { single, stored, unknown };
 
+/// One stop of one bus line in one direction, or a metro station: a place in bus::StopMap.
+enum class LineStop : std::int32_t { none = -1 };
+/// What told the stop of a bus tap.
+enum class Placing : std::uint8_t { none, tap, position, vehicle };
+/// What a bus tap leaves open. Its LineStop is then one of several at that place.
+enum class Doubt : std::uint8_t { none, direction, line };
+/// What told where a bus ride ended.
+enum class Alighting : std::uint8_t { none, tap, transfer, next_boarding, first_boarding, other_days, crowd };
+
 /// A card held to a gate or a bus's reader.
 struct Tap {
   Seconds time = kNoTime;
@@ -39,6 +48,9 @@ struct Tap {
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
   bool station_from_device = false;  ///< the export left the station blank
+  LineStop stop = LineStop::none;    ///< of a bus tap, as are the next two
+  Placing placing = Placing::none;
+  Doubt doubt = Doubt::none;
 
   bool starts_trip() const { return action == Action::entry || action == Action::board; }
 };
@@ -68,6 +80,12 @@ struct Trip {
   CardType card_type = CardType::unknown;
   std::uint8_t inferred = 0;
   std::uint8_t flags = 0;
+  // Of bus rides only.
+  Placing placing = Placing::none;
+  Doubt doubt = Doubt::none;
+  Alighting alighting = Alighting::none;
+  LineStop entry_stop = LineStop::none;
+  LineStop exit_stop = LineStop::none;
 
   Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
   bool same_station() const { return entry_station != Station::none && entry_station == exit_station; }
