@@ -25,3 +25,7 @@ find_library(SVM_LIBRARY svm REQUIRED)
 find_path(SVM_INCLUDE_DIR svm.h PATH_SUFFIXES libsvm REQUIRED)
 find_library(UTF8PROC_LIBRARY utf8proc REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+find_file(FAREFLOW_ECHARTS echarts.min.js REQUIRED
+          PATH_SUFFIXES lib/node_modules/echarts/dist node_modules/echarts/dist share/javascript/echarts
+          DOC "dist/echarts.min.js of the npm package echarts 6.1, which reports embed")

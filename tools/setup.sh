@@ -49,18 +49,37 @@ quietly() {
   output=$("$@" 2>&1 </dev/null) || fail "$1 failed:"$'\n'"$output"
 }
 
+# echarts: fetches the chart library that reports embed, once, and prints its file.
+echarts() {
+  local version=6.1.0 checksum=b66b25aeb4df84e33199dc21694014d336d222cbd9deb0e5a7c14bd6aa0d0fd0
+  local file=$cache/echarts-$version.min.js node
+  if [[ ! -e $file ]]; then
+    node=$(environment tools/environments/node.yml) || exit 1
+    (
+      scratch=$(mktemp -d "$cache/echarts-XXXXXX") && cd "$scratch" || exit 1
+      trap 'rm -rf "$scratch"' EXIT
+      PATH=$node/bin:$PATH quietly npm pack --ignore-scripts "echarts@$version"
+      tar -xzOf "echarts-$version.tgz" package/dist/echarts.min.js >fetched
+      [[ $(sha256sum <fetched) == "$checksum  -" ]] || fail "npm's ECharts $version has another checksum"
+      mv fetched "$file"
+    ) || fail "could not fetch ECharts $version; without npm, copy its dist/echarts.min.js to $file"
+  fi
+  echo "$file"
+}
+
 # build [TARGET...]: configures if the environment or the presets are new, then builds. One build runs at a time.
 build() {
   mkdir -p "$build_dir"
   (
     flock 9
-    stamp="$root $toolchain $(sha256sum <"$root/CMakePresets.json")"
+    charts=$(echarts) || exit 1
+    stamp="$root $toolchain $charts $(sha256sum <"$root/CMakePresets.json")"
     if [[ $(cat "$build_dir/stamp" 2>/dev/null) != "$stamp" ]]; then
       echo "fareflow: building in $build_dir; the first time takes some minutes" >&2
       quietly cmake -S "$root" --preset "$preset" --fresh \
         -DCMAKE_C_COMPILER="$toolchain/bin/gcc" -DCMAKE_CXX_COMPILER="$toolchain/bin/g++" \
         -DCMAKE_PREFIX_PATH="$toolchain" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_LINKER_TYPE=MOLD \
-        -DCMAKE_COMPILE_WARNING_AS_ERROR=ON
+        -DCMAKE_COMPILE_WARNING_AS_ERROR=ON -DFAREFLOW_ECHARTS="$charts"
       echo "$stamp" >"$build_dir/stamp"
     fi
     if [[ -t 2 ]]; then
