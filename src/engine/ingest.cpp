@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "comm/reduce.hpp"
+#include "core/error.hpp"
 #include "engine/row_codec.hpp"
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
