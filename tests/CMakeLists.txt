@@ -35,3 +35,6 @@ target_compile_options(failing_disk PRIVATE -fno-sanitize=all)
 target_link_options(failing_disk PRIVATE -fno-sanitize=all)
 target_link_libraries(failing_disk PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(failing_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# What `tools/test --long` needs.
+add_custom_target(long_tests DEPENDS fareflow failing_disk)

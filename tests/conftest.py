@@ -29,13 +29,13 @@ class Desk:
         path.write_bytes(content)
         return path
 
-    def fareflow(self, *arguments, ranks=1, status=0, env=None, prefix=()):
+    def fareflow(self, *arguments, ranks=1, status=0, env=None, prefix=(), seconds=TIME_LIMIT_SECONDS):
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
         command = [
             "timeout",
             "-k",
             "5",
-            str(TIME_LIMIT_SECONDS),
+            str(seconds),
             *launcher,
             *prefix,
             "fareflow",
