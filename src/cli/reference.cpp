@@ -84,7 +84,9 @@ std::string reference() {
     const engine::Declaration& stage = step.declaration;
     text += fmt::format("### {}\n\n{}{}{}\n\n{}", stage.name, stage.about, describe("Needs", stage.needs),
                         describe("Uses", stage.uses), describe(stage.settings));
-    for (const store::TableSchema& table : stage.tables) text += describe(table);
+    for (const store::TableSchema& table : stage.tables) {
+      if (!table.name.starts_with('.')) text += describe(table);
+    }
   }
   text.pop_back();
   return text;

@@ -4,6 +4,7 @@
 
 #include "comm/reduce.hpp"
 #include "core/error.hpp"
+#include "engine/carry.hpp"
 #include "engine/row_codec.hpp"
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
@@ -25,6 +26,7 @@ class Ingestion {
 
   void read_all() {
     lay_out_spaces();
+    if (run_.job.update) carry_cards(run_);
     for (const input::InputSchema& schema : input::input_schemas()) {
       if (run_.job.inputs.contains(schema.name)) read(schema);
       if (schema.name == "aliases") dictionary_.set_aliases(unpack_small(schema));

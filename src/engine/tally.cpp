@@ -7,27 +7,10 @@
 
 #include "comm/exchange.hpp"
 #include "core/error.hpp"
+#include "core/varint.hpp"
 
 namespace fareflow::engine {
 namespace {
-
-// Most counts are 1 and most keys within a bucket are short, so both travel as varints: three bytes in all.
-std::size_t varint_size(std::uint64_t value) { return (std::bit_width(value | 1) + 6) / 7; }
-
-char* write_varint(char* out, std::uint64_t value) {
-  for (; value >= 0x80; value >>= 7) *out++ = static_cast<char>(value | 0x80);
-  *out++ = static_cast<char>(value);
-  return out;
-}
-
-std::uint64_t read_varint(const char*& in) {
-  std::uint64_t value = 0;
-  for (int shift = 0;; shift += 7) {
-    const auto byte = static_cast<unsigned char>(*in++);
-    value |= std::uint64_t{byte & 0x7fU} << shift;
-    if (byte < 0x80) return value;
-  }
-}
 
 /// A bucket with at most this many keys is added up in an array; a wider one is sorted.
 constexpr int kDenseBits = 18;
@@ -78,6 +61,7 @@ int Tally::bucket_of_key(std::uint64_t key) const {
 
 void Tally::refuse_place() { throw std::out_of_range("a count lies outside its tally"); }
 
+// Most counts are 1 and most keys within a bucket are short, so both travel as varints: three bytes in all.
 void Tally::pack(comm::Exchange& exchange) {
   const auto size = [](std::uint64_t key, const Count& entry) {
     return varint_size(key) + varint_size(entry.count);

@@ -12,6 +12,18 @@
 #include "store/read_only_file.hpp"
 
 namespace fareflow::store {
+namespace {
+
+const StageEntry* stage_with(std::string_view table, const Manifest& manifest) {
+  for (const StageEntry& stage : manifest.stages) {
+    if (std::ranges::any_of(stage.tables,
+                            [&](const TableEntry& entry) { return entry.schema.name == table; }))
+      return &stage;
+  }
+  return nullptr;
+}
+
+}  // namespace
 
 Results::Results(std::string folder) : folder_(std::move(folder)) {
   const std::string path = folder_ + "/" + kManifestName;
@@ -20,13 +32,15 @@ Results::Results(std::string folder) : folder_(std::move(folder)) {
   } catch (const std::system_error& error) {
     throw InputError(fmt::format("{} holds no results of a finished run ({})", folder_, error.what()));
   }
+  shown_ = manifest_;
+  for (StageEntry& stage : shown_.stages)
+    std::erase_if(stage.tables, [](const TableEntry& entry) { return entry.schema.name.starts_with('.'); });
 }
 
-bool Results::has(std::string_view table) const {
-  return std::ranges::any_of(manifest_.stages, [&](const StageEntry& stage) {
-    return std::ranges::any_of(stage.tables,
-                               [&](const TableEntry& entry) { return entry.schema.name == table; });
-  });
+bool Results::has(std::string_view table) const { return stage_with(table, manifest_) != nullptr; }
+
+std::int64_t Results::file_bytes(std::string_view table) const {
+  return has(table) ? stage_with(table, manifest_)->file_bytes : 0;
 }
 
 std::unique_ptr<TableReader> Results::open(std::string_view table) const {

@@ -54,7 +54,10 @@ class Results {
  public:
   explicit Results(std::string folder);
 
-  const Manifest& manifest() const { return manifest_; }
+  /// Without the tables whose names start with a dot. Those are kept for later runs, and open by name alone.
+  const Manifest& manifest() const { return shown_; }
+  /// Of the file that holds the table, and others of its stage.
+  std::int64_t file_bytes(std::string_view table) const;
   bool has(std::string_view table) const;
   /// Throws an InputError that names the nearest table if there is none of this name.
   std::unique_ptr<TableReader> open(std::string_view table) const;
@@ -66,6 +69,7 @@ class Results {
  private:
   std::string folder_;
   Manifest manifest_;
+  Manifest shown_;
 };
 
 }  // namespace fareflow::store
