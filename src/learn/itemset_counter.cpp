@@ -9,9 +9,6 @@
 namespace fareflow {
 namespace itemset_counting {
 
-template <class Value>
-using HashMap = boost::unordered_flat_map<std::uint64_t, Value>;
-
 /// An item by its place in a list of items.
 struct Placed {
   std::uint32_t place : 24;
@@ -20,8 +17,11 @@ struct Placed {
 
 class Places {
  public:
-  explicit Places(const Itemset& items) {
-    for (const Item item : items) places_.emplace(item, places_.size());
+  explicit Places(const Itemset& items) : sieve_(items.empty() ? 0 : 1 << kSieveBits) {
+    for (const Item item : items) {
+      places_.emplace(item, places_.size());
+      sieve_[hole(item)] = 1;
+    }
   }
 
   std::uint32_t size() const { return places_.size(); }
@@ -34,15 +34,33 @@ class Places {
     }
   }
 
- private:
-  HashMap<std::uint32_t> places_;
-};
+  /// Visits every basket that has `least` of the items, and a few others. Most have not, and finding that
+  /// out takes no branch.
+  template <class Visit>
+  void for_each_holder(const Baskets& baskets, std::size_t least, Visit visit) {
+    constexpr std::size_t kStep = 512;
+    for (std::size_t first = 0; first < baskets.size() && !places_.empty(); first += kStep) {
+      const std::size_t end = std::min(first + kStep, baskets.size());
+      const auto entries = baskets.entries(first, end);
+      hits_.resize(std::max(hits_.size(), entries.size() + 1));
+      for (std::uint32_t i = 0, hits = 0; i < entries.size(); ++i)
+        hits_[i + 1] = hits += sieve_[hole(entries[i].item)];
+      for (std::size_t basket = first, start = 0; basket < end; ++basket) {
+        const std::uint32_t before = hits_[start];
+        start += baskets[basket].size();
+        if (hits_[start] - before >= least) visit(baskets[basket]);
+      }
+    }
+  }
 
-SparseCounts sorted(const HashMap<std::int64_t>& map) {
-  SparseCounts counts(map.begin(), map.end());
-  std::ranges::sort(counts);
-  return counts;
-}
+ private:
+  static constexpr int kSieveBits = 15;
+  static std::size_t hole(Item item) { return item * kGoldenRatio >> (64 - kSieveBits); }
+
+  boost::unordered_flat_map<Item, std::uint32_t> places_;
+  std::vector<std::uint8_t> sieve_;  ///< 1 where a listed item falls
+  std::vector<std::uint32_t> hits_;  ///< in the sieve, before each entry
+};
 
 /// Pairs go in a square table while that is small, and else in a hash table of those that occur.
 class PairCounter {
@@ -50,18 +68,20 @@ class PairCounter {
   explicit PairCounter(const Itemset& items)
       : places_(items), table_(items.size() <= kMaxTableItems ? items.size() * items.size() : 0) {}
 
-  void add(std::span<const Baskets::Entry> basket) {
-    placed_.clear();
-    places_.append(basket, placed_);
-    if (table_.empty()) {
-      add_placed(map_);
-    } else {
-      add_placed(table_);
-    }
+  void add(const Baskets& baskets) {
+    places_.for_each_holder(baskets, 2, [&](std::span<const Baskets::Entry> basket) {
+      placed_.clear();
+      places_.append(basket, placed_);
+      if (table_.empty()) {
+        for_each_pair([&](std::uint64_t key, Degree degree) { sparse_.add(key, degree); });
+      } else {
+        for_each_pair([&](std::uint64_t key, Degree degree) { table_[key] += degree; });
+      }
+    });
   }
 
-  SparseCounts counts() const {
-    SparseCounts counts = sorted(map_);
+  SparseCounts take() {
+    SparseCounts counts = sparse_.take();
     for (std::size_t key = 0; key < table_.size(); ++key) {
       if (table_[key] != 0) counts.emplace_back(key, table_[key]);
     }
@@ -71,18 +91,18 @@ class PairCounter {
  private:
   static constexpr std::size_t kMaxTableItems = 1200;  // 11 MiB
 
-  void add_placed(auto& counts) const {
+  void for_each_pair(auto visit) const {
     for (auto first = placed_.begin(); first != placed_.end(); ++first) {
       const std::uint64_t row = std::uint64_t{first->place} * places_.size();
       for (auto second = first + 1; second != placed_.end(); ++second) {
-        counts[row + second->place] += std::min<std::uint32_t>(first->degree, second->degree);
+        visit(row + second->place, std::min<std::uint32_t>(first->degree, second->degree));
       }
     }
   }
 
   Places places_;
   std::vector<std::int64_t> table_;
-  HashMap<std::int64_t> map_;
+  KeyCounter sparse_;
   std::vector<Placed> placed_;
 };
 
@@ -109,16 +129,8 @@ class SetCounter {
     }
   }
 
-  void add(std::span<const Baskets::Entry> basket) {
-    if (basket.size() < shortest_) return;
-    const std::size_t start = batch_.size();
-    places_.append(basket, batch_);
-    const std::uint32_t end = batch_.size();
-    for (std::uint32_t at = start; at + shortest_ <= end; ++at) {
-      Family& family = families_[batch_[at].place];
-      if (!family.others.empty()) family.holders.emplace_back(at, end);
-    }
-    if (batch_.size() >= kBatchItems) flush();
+  void add(const Baskets& baskets) {
+    places_.for_each_holder(baskets, shortest_, [&](auto basket) { add_basket(basket); });
   }
 
   std::vector<std::int64_t> counts() {
@@ -145,6 +157,17 @@ class SetCounter {
     /// For each basket of the batch that holds the item: where it lies, and where the basket ends.
     std::vector<std::pair<std::uint32_t, std::uint32_t>> holders;
   };
+
+  void add_basket(std::span<const Baskets::Entry> basket) {
+    const std::size_t start = batch_.size();
+    places_.append(basket, batch_);
+    const std::uint32_t end = batch_.size();
+    for (std::uint32_t at = start; at + shortest_ <= end; ++at) {
+      Family& family = families_[batch_[at].place];
+      if (!family.others.empty()) family.holders.emplace_back(at, end);
+    }
+    if (batch_.size() >= kBatchItems) flush();
+  }
 
   void add_family(std::span<const Itemset> sets) {
     Family& family = families_[places_.of(sets[0][0])];
@@ -213,19 +236,6 @@ class SetCounter {
   std::vector<Row> prefixes_;  ///< by depth
 };
 
-void add_sparse(SparseCounts& counts, const SparseCounts& more, int sign) {
-  SparseCounts sums;
-  sums.reserve(std::max(counts.size(), more.size()));
-  auto own = counts.begin();
-  for (const auto& [key, count] : more) {
-    while (own != counts.end() && own->first < key) sums.push_back(*own++);
-    const std::int64_t sum = sign * count + (own != counts.end() && own->first == key ? own++->second : 0);
-    if (sum != 0) sums.emplace_back(key, sum);
-  }
-  sums.insert(sums.end(), own, counts.end());
-  counts = std::move(sums);
-}
-
 }  // namespace itemset_counting
 
 using namespace itemset_counting;
@@ -233,25 +243,23 @@ using namespace itemset_counting;
 void ItemsetCounts::add(const ItemsetCounts& other, int sign) {
   baskets += sign * other.baskets;
   pairings += sign * other.pairings;
-  add_sparse(items, other.items, sign);
-  add_sparse(pairs, other.pairs, sign);
+  add_counts(items, other.items, sign);
+  add_counts(pairs, other.pairs, sign);
   sets.resize(std::max(sets.size(), other.sets.size()));
   for (std::size_t i = 0; i < other.sets.size(); ++i) sets[i] += sign * other.sets[i];
 }
 
 struct ItemsetCounter::State {
   bool count_items;
-  bool count_pairs;
   PairCounter pairs;
   SetCounter sets;
-  HashMap<std::int64_t> items;
+  KeyCounter items;
   std::int64_t baskets = 0;
   std::int64_t pairings = 0;
 };
 
 ItemsetCounter::ItemsetCounter(const Candidates& candidates)
-    : state_(new State{candidates.items, !candidates.paired.empty(), PairCounter(candidates.paired),
-                       SetCounter(candidates.sets)}) {}
+    : state_(new State{candidates.items, PairCounter(candidates.paired), SetCounter(candidates.sets)}) {}
 ItemsetCounter::ItemsetCounter(ItemsetCounter&&) noexcept = default;
 ItemsetCounter& ItemsetCounter::operator=(ItemsetCounter&&) noexcept = default;
 ItemsetCounter::~ItemsetCounter() = default;
@@ -259,19 +267,22 @@ ItemsetCounter::~ItemsetCounter() = default;
 void ItemsetCounter::add(const Baskets& baskets) {
   State& state = *state_;
   state.baskets += baskets.size();
-  for (std::size_t i = 0; i < baskets.size(); ++i) {
-    const std::span<const Baskets::Entry> basket = baskets[i];
-    state.pairings += basket.size() * (basket.size() - 1) / 2;
-    if (state.count_items) {
-      for (const Baskets::Entry entry : basket) state.items[Item{entry.item}] += entry.degree;
-    }
-    if (state.count_pairs && basket.size() > 1) state.pairs.add(basket);
-    state.sets.add(basket);
+  for (std::size_t i = 0; i < baskets.size(); ++i)
+    state.pairings += baskets[i].size() * (baskets[i].size() - 1) / 2;
+  state.pairs.add(baskets);
+  state.sets.add(baskets);
+  if (!state.count_items) return;
+
+  constexpr std::size_t kAhead = 16;
+  const auto entries = baskets.entries(0, baskets.size());
+  for (std::size_t i = 0; i < entries.size(); ++i) {
+    if (i + kAhead < entries.size()) state.items.prefetch(entries[i + kAhead].item);
+    state.items.add(entries[i].item, entries[i].degree);
   }
 }
 
 ItemsetCounts ItemsetCounter::counts() {
-  return {state_->baskets, state_->pairings, sorted(state_->items), state_->pairs.counts(),
+  return {state_->baskets, state_->pairings, state_->items.take(), state_->pairs.take(),
           state_->sets.counts()};
 }
 

@@ -2,10 +2,10 @@
 
 #include <cstdint>
 #include <memory>
-#include <utility>
 #include <vector>
 
 #include "learn/baskets.hpp"
+#include "learn/key_counts.hpp"
 
 namespace fareflow {
 
@@ -22,9 +22,6 @@ struct Candidates {
     archive & items & paired & sets;
   }
 };
-
-/// Counts in order of key. A key that is left out has a count of 0.
-using SparseCounts = std::vector<std::pair<std::uint64_t, std::int64_t>>;
 
 /// Sums of degrees for some Candidates. Those of separate baskets add up, in any order.
 struct ItemsetCounts {
@@ -52,6 +49,7 @@ class ItemsetCounter {
   ~ItemsetCounter();
 
   void add(const Baskets& baskets);
+  /// Once, after the last batch.
   ItemsetCounts counts();
 
  private:

@@ -1,6 +1,7 @@
 """BASKETS.npy ALGORITHM SUPPORT LIMIT: prints the seconds of mining, and the sets found or null past LIMIT.
 
-For mlxtend, infrequent items are dropped beforehand and untimed, or its table would not fit in memory.
+Each miner starts from all items of all baskets, in memory. mlxtend needs a table with a column for each item,
+which would not fit, so NumPy makes one of the frequent items alone: its first level, and part of its time.
 """
 
 import json
@@ -19,6 +20,17 @@ def give_up(*_: object) -> None:
     raise TimeoutError
 
 
+def mine_table(
+    basket: np.ndarray, item: np.ndarray, count: int, algorithm: str, support: float
+) -> pd.DataFrame:
+    frequent = np.bincount(item) >= support * count
+    kept, columns = frequent[item], np.cumsum(frequent) - 1
+    table = np.zeros((count, frequent.sum()), bool, order="F" if algorithm == "apriori" else "C")
+    table[basket[kept], columns[item[kept]]] = True
+    options = {"low_memory": True} if algorithm == "apriori" else {}
+    return getattr(frequent_patterns, algorithm)(pd.DataFrame(table, copy=False), support, **options)
+
+
 def main() -> None:
     basket, item = np.load(sys.argv[1]).T
     library, algorithm = sys.argv[2].split(".")
@@ -31,14 +43,7 @@ def main() -> None:
         # This build refuses its own default of no measure; the threshold lets every set pass.
         mine = partial(getattr(fim, algorithm), lists, supp=100 * support, eval="b", thresh=-1e9)
     else:
-        frequent = np.bincount(item)[item] >= support * count
-        columns = np.unique(item[frequent], return_inverse=True)[1]
-        table = np.zeros((count, columns.max() + 1), bool, order="F" if algorithm == "apriori" else "C")
-        table[basket[frequent], columns] = True
-        options = {"low_memory": True} if algorithm == "apriori" else {}
-        mine = partial(
-            getattr(frequent_patterns, algorithm), pd.DataFrame(table, copy=False), support, **options
-        )
+        mine = partial(mine_table, basket, item, count, algorithm, support)
 
     signal.signal(signal.SIGALRM, give_up)
     signal.setitimer(signal.ITIMER_REAL, limit)
