@@ -56,6 +56,9 @@ struct LegsDigest {
 
 /// Periods as a basis of kept counts.
 std::string spell(const metro::Periods& periods);
+inline std::string spell_fuzzy(const metro::Periods& periods) {
+  return spell(periods) + " " + std::to_string(periods.fuzziness);
+}
 
 /// Calls `visit(const metro::DayTrip&)` for the bucket's trips and counts within the job's period.
 /// `station_counts` would count the passengers of the other inputs again, so it serves only where there are

@@ -1,10 +1,54 @@
+#include "engine/models.hpp"
 #include "engine/shapes.hpp"
+#include "stages/metro/earlier_fit.hpp"
 #include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
 namespace {
 
 using namespace engine;
+
+/// How many taps named each device, and each station with it.
+using DeviceTaps = std::map<std::string, std::map<std::string, std::int32_t>>;
+
+DeviceTaps name_sightings(const Names& names, const std::vector<metro::Sighting>& sightings) {
+  std::vector<std::map<Station, std::int32_t>> counts(names.count<Device>());
+  for (const metro::Sighting& seen : sightings) counts[index(seen.device)][seen.station] += seen.taps;
+  DeviceTaps named;
+  for (std::size_t device = 0; device < counts.size(); ++device) {
+    for (const auto& [station, taps] : counts[device])
+      named[names.all<Device>()[device]][std::string(names.of(station))] = taps;
+  }
+  return named;
+}
+
+/// By this run's codes. The taps may name other devices and stations, which also tell what prefixes mean.
+DevicePlaces places_from(const DeviceTaps& named, const Names& names, double agreement) {
+  Names all = names;
+  auto& ids = all.sorted[index(Domain::device)];
+  auto& stations = all.sorted[index(Domain::station)];
+  for (const auto& [id, by_station] : named) {
+    ids.push_back(id);
+    for (const auto& entry : by_station) stations.push_back(entry.first);
+  }
+  for (auto* list : {&ids, &stations}) {
+    std::ranges::sort(*list);
+    list->erase(std::ranges::unique(*list).begin(), list->end());
+  }
+  std::vector<metro::Sighting> sightings;
+  for (const auto& [id, by_station] : named) {
+    for (const auto& [station, taps] : by_station)
+      sightings.push_back({all.find<Device>(id), all.find<Station>(station), taps});
+  }
+  const DevicePlaces found = metro::place_devices(ids, sightings, agreement);
+  DevicePlaces places;
+  for (const std::string& id : names.all<Device>()) {
+    const auto [station, prefix_length] = found[index(all.find<Device>(id))];
+    places.push_back(
+        {station == Station::none ? station : names.find<Station>(all.of(station)), prefix_length});
+  }
+  return places;
+}
 
 class Devices : public FitStage<metro::Sighting> {
  public:
@@ -19,7 +63,8 @@ class Devices : public FitStage<metro::Sighting> {
                                  "Taps from which the stations of devices are learnt; 0 to ignore devices."),
                          setting("trips.device_agreement", agreement_,
                                  "The share of a device's taps, and of a prefix's devices, that must agree.",
-                                 {0.51, 1})},
+                                 {0.51, 1}),
+                         source_.model_setting(), source_.history_setting()},
             .tables = {
                 {"devices",
                  "A row for each device whose station is known.",
@@ -27,9 +72,13 @@ class Devices : public FitStage<metro::Sighting> {
                   text("prefix", "the start of the id that tells the station; empty if its own taps do")}}}};
   }
 
-  void begin(Context& context) override { has_devices_ = context.names().count<Device>() > 0; }
+  void begin(Context& context) override {
+    fit_ = source_.earlier_fit(context);
+    if (!fit_.empty() && store::Results(fit_).manifest().find("devices") == nullptr) fit_.clear();
+    learns_ = fit_.empty() && context.names().count<Device>() > 0;
+  }
 
-  SampleSize sample_size() const override { return {{"taps"}, has_devices_ ? sample_taps_ : 0}; }
+  SampleSize sample_size() const override { return {{"taps"}, learns_ ? sample_taps_ : 0}; }
 
   void sample(Bucket& bucket, std::vector<metro::Sighting>& sightings) override {
     const BucketRows& taps = bucket.rows("taps");
@@ -43,7 +92,10 @@ class Devices : public FitStage<metro::Sighting> {
 
   void train(Context& context, std::vector<metro::Sighting> sightings) override {
     const auto& ids = context.names().all<Device>();
-    const DevicePlaces& places = context.provide(metro::place_devices(ids, sightings, agreement_));
+    const DeviceTaps taps =
+        fit_.empty() ? name_sightings(context.names(), sightings) : load_model<DeviceTaps>(fit_, "devices");
+    save_model(context, taps);
+    const DevicePlaces& places = context.provide(places_from(taps, context.names(), agreement_));
     for (std::size_t device = 0; device < ids.size(); ++device) {
       const auto [station, prefix_length] = places[device];
       if (station != Station::none)
@@ -54,7 +106,9 @@ class Devices : public FitStage<metro::Sighting> {
  private:
   std::int64_t sample_taps_ = 500'000;
   double agreement_ = 0.98;
-  bool has_devices_ = false;
+  RepairSource source_;
+  std::string fit_;  ///< see RepairSource::earlier_fit()
+  bool learns_ = false;
 };
 
 }  // namespace

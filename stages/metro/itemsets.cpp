@@ -58,7 +58,7 @@ class Itemsets : public Stage {
 
   void begin(Context& context) override {
     periods_ = context.get<metro::Periods>();
-    basis_ = fmt::format("{} {}", spell(periods_), periods_.fuzziness);
+    basis_ = spell_fuzzy(periods_);
     // max_frequent bounds the candidates by itself, so that the defaults are never refused.
     if (settings_.min_support > 0) settings_.max_frequent = 0;
     settings_.memory_bytes =
@@ -109,13 +109,7 @@ class Itemsets : public Stage {
       const auto [origin, destination, period] = metro::TripItem::of(item);
       return metro::TripItem{codes[index(origin)], codes[index(destination)], period}.code();
     });
-    const auto keeps = [&](Day day) { return context.job().keeps_earlier(day); };
-    for (StoredDays& stored : kept_.stored) {
-      stored = carry_over(context.job(), stored);
-      std::erase_if(dropped_.emplace_back(stored).days, keeps);
-      std::erase_if(stored.days, std::not_fn(keeps));
-    }
-    std::erase_if(kept_.stored, [](const StoredDays& stored) { return stored.days.empty(); });
+    dropped_ = drop_days(context.job(), kept_.stored);
   }
 
   void start_round(Candidates candidates) {
@@ -123,11 +117,25 @@ class Itemsets : public Stage {
     counter_.emplace(candidates_);
   }
 
+  /// Each of the days' baskets goes to the counter of one rank.
+  void rescan(Context& context, const StoredDays& stored) {
+    constexpr int kBucketsPerTask = 4;
+    StoredTrips trips(context, stored);
+    Baskets baskets;
+    const auto add_card = [&](std::string_view /*card*/, std::span<const Trip> its_trips) {
+      add_card_baskets(its_trips, {stored.days.front(), stored.days.back()}, periods_, baskets);
+    };
+    context.spread(kBuckets / kBucketsPerTask, [&](std::size_t task) {
+      baskets.clear();
+      trips.for_each_card(task * kBucketsPerTask, (task + 1) * kBucketsPerTask, add_card);
+      counter_->add(baskets);
+      return std::string();
+    });
+  }
+
   /// Adds the stored days' baskets to the counter, and sums it over all ranks.
   ItemsetCounts total_with(Context& context, const std::vector<StoredDays>& all_stored) {
-    for (const StoredDays& stored : all_stored) {
-      rescan(context, stored, periods_, [&](const Baskets& baskets) { counter_->add(baskets); });
-    }
+    for (const StoredDays& stored : all_stored) rescan(context, stored);
     ItemsetCounts counts = counter_->counts();
     counter_.reset();
     return from_bytes<ItemsetCounts>(
@@ -147,9 +155,7 @@ class Itemsets : public Stage {
   }
 
   void write(Context& context) {
-    const DayRange days = context.reported({"taps", "trips"});
-    StoredDays& own = kept_.stored.emplace_back();
-    for (Day day = days.first; day <= days.last; ++day) own.days.push_back(day);
+    kept_.stored.push_back(stored_here(context.reported({"taps", "trips"})));
     keep_counts(context, to_bytes(kept_), basis_);
 
     std::vector<FrequentSet> sets = kept_.miner.frequent(settings_);

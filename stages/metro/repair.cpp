@@ -1,8 +1,10 @@
+#include <boost/serialization/version.hpp>
 #include <fmt/format.h>
 
 #include "engine/models.hpp"
 #include "engine/shapes.hpp"
 #include "metro/trips/training.hpp"
+#include "stages/metro/earlier_fit.hpp"
 #include "stages/metro/trip_products.hpp"
 
 // Rides travel between ranks as they lie in memory. They are never stored.
@@ -11,17 +13,28 @@ BOOST_IS_BITWISE_SERIALIZABLE(fareflow::metro::Ride)
 namespace fareflow::stages {
 namespace {
 
-using namespace engine;
-
 struct SavedModel {
   metro::FillModel model;
   std::vector<std::string> stations;  ///< the names of the crowd's
+  double lone_share = 0;
+  std::vector<std::vector<metro::FillScore>> scores;  ///< by method
 
   template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(Archive& archive, unsigned version) {
     archive & model & stations;
+    if (version > 0) archive & lone_share & scores;
   }
 };
+
+}  // namespace
+}  // namespace fareflow::stages
+
+BOOST_CLASS_VERSION(fareflow::stages::SavedModel, 1)
+
+namespace fareflow::stages {
+namespace {
+
+using namespace engine;
 
 class Repair : public FitStage<metro::RideSample> {
  public:
@@ -38,7 +51,7 @@ class Repair : public FitStage<metro::RideSample> {
         .settings =
             {choice_setting("trips.fill", fill.method, {"model", "naive_bayes", "none"},
                             "How lost taps and blank stations are filled."),
-             path_setting("trips.model", earlier_, "An earlier run's results, whose model then fills."),
+             source_.model_setting(), source_.history_setting(),
              setting("trips.sample_rows", sample_rows_, "Rows whose cards the model learns from.", kFromOne),
              setting("trips.hidden_trips", training_.hidden_rides,
                      "Sound trips with a field hidden: two thirds train, one third scores."),
@@ -63,7 +76,11 @@ class Repair : public FitStage<metro::RideSample> {
               real("confidence", "the accuracy that the method itself expected")}}}};
   }
 
-  SampleSize sample_size() const override { return {{"taps", "trips"}, sample_rows_}; }
+  void begin(Context& context) override { plan_.earlier_fit = source_.earlier_fit(context); }
+
+  SampleSize sample_size() const override {
+    return {{"taps", "trips"}, plan_.earlier_fit.empty() ? sample_rows_ : 0};
+  }
 
   void sample(Bucket& bucket, std::vector<metro::RideSample>& parts) override {
     const PairedTrips& trips = bucket.get<PairedTrips>();
@@ -76,25 +93,38 @@ class Repair : public FitStage<metro::RideSample> {
     metro::RideSample sample;
     for (metro::RideSample& part : parts) sample.append(std::exchange(part, {}));
     plan_.settings.seed = context.job().seed;
-    plan_.slice = sample.lone_share() > slice_lone_share_;
+    metro::HiddenFields hidden(sample, training_, plan_.settings);
+    const std::string& fit = plan_.earlier_fit;
+    const std::string& earlier = !fit.empty()                                    ? fit
+                                 : source_.model.empty() && context.job().update ? context.job().previous
+                                                                                 : source_.model;
+    SavedModel saved = earlier.empty() ? learn(context, hidden) : load_model<SavedModel>(earlier, "repair");
+    std::vector<Station> codes(saved.stations.size());
+    for (std::size_t i = 0; i < codes.size(); ++i)
+      codes[i] = context.names().find<Station>(saved.stations[i]);
+    plan_.model = saved.model;
+    plan_.model.crowd.renumber(std::move(codes));
+
+    if (fit.empty()) saved.lone_share = sample.lone_share();
+    plan_.slice = saved.lone_share > slice_lone_share_;
     if (plan_.slice) {
       context.note(
           fmt::format("{:.0f}% of the metro taps are lone, as in a slice of an export, so a station is "
                       "filled only where the card's own history tells it",
-                      100 * sample.lone_share()));
+                      100 * saved.lone_share));
     }
-
-    metro::HiddenFields hidden(sample, training_, plan_.settings);
-    if (earlier_.empty() && context.job().update) earlier_ = context.job().previous;
-    SavedModel saved = earlier_.empty() ? learn(context, hidden) : load_model<SavedModel>(earlier_, "repair");
+    if (!fit.empty()) {
+      context.note(
+          fmt::format("the scores, and each card's other days, are those of the fit in {} "
+                      "(see trips.history)",
+                      fit));
+    } else if (context.writing()) {
+      saved.scores = spread(context, 2, [&](std::size_t method) {
+        return hidden.score(plan_.model, static_cast<metro::FillMethod>(method), plan_.slice);
+      });
+    }
+    if (context.writing()) report(context, saved.scores);
     save_model(context, saved);
-    std::vector<Station> codes(saved.stations.size());
-    for (std::size_t i = 0; i < codes.size(); ++i)
-      codes[i] = context.names().find<Station>(saved.stations[i]);
-    plan_.model = std::move(saved.model);
-    plan_.model.crowd.renumber(std::move(codes));
-
-    if (context.writing()) score(context, hidden);
     context.provide(std::move(plan_));
   }
 
@@ -108,10 +138,7 @@ class Repair : public FitStage<metro::RideSample> {
     return saved;
   }
 
-  void score(Context& context, metro::HiddenFields& hidden) const {
-    const auto by_method = spread(context, 2, [&](std::size_t method) {
-      return hidden.score(plan_.model, static_cast<metro::FillMethod>(method), plan_.slice);
-    });
+  void report(Context& context, const std::vector<std::vector<metro::FillScore>>& by_method) const {
     double tried = 0;
     double filled = 0;
     double right = 0;
@@ -136,7 +163,7 @@ class Repair : public FitStage<metro::RideSample> {
 
   RepairPlan plan_;
   metro::TrainingSettings training_;
-  std::string earlier_;
+  RepairSource source_;
   std::int64_t sample_rows_ = 1'000'000;
   double slice_lone_share_ = 0.5;
 };

@@ -5,9 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "core/buckets.hpp"
 #include "core/error.hpp"
-#include "metro/patterns/trip_items.hpp"
 #include "stages/metro/earlier.hpp"
 #include "store/folder.hpp"
 
@@ -15,8 +13,6 @@ namespace fareflow::stages {
 namespace {
 
 namespace fs = std::filesystem;
-
-constexpr int kBucketsPerTask = 64;
 
 /// 0 if the folder holds no trips.
 std::uint64_t trips_digest(const fs::path& folder) {
@@ -28,59 +24,78 @@ std::uint64_t trips_digest(const fs::path& folder) {
 
 }  // namespace
 
-StoredDays carry_over(const engine::Job& job, StoredDays stored) {
-  if (stored.results.empty()) stored.digest = trips_digest(job.previous);
-  stored.results = fs::proximate(fs::path(job.previous) / stored.results, job.output);
+StoredDays stored_here(DayRange days) {
+  StoredDays stored;
+  for (Day day = days.first; day <= days.last; ++day) stored.days.push_back(day);
+  return stored;
+}
+
+StoredDays carry_over(const engine::Job& job, const std::string& from, StoredDays stored) {
+  if (stored.results.empty()) stored.digest = trips_digest(from);
+  stored.results = fs::proximate(fs::path(from) / stored.results, job.output);
   if (stored.results == ".") {
-    throw InputError(fmt::format("{} holds stored days that {} builds on: set another `output`", job.output,
-                                 job.previous));
+    throw InputError(
+        fmt::format("{} holds stored days that {} builds on: set another `output`", job.output, from));
   }
   return stored;
 }
 
-void rescan(engine::Context& context, const StoredDays& stored, const metro::Periods& periods,
-            const std::function<void(const Baskets&)>& visit) {
-  if (stored.days.empty()) return;
-  const std::string folder = fs::weakly_canonical(fs::path(context.job().output) / stored.results);
+std::vector<StoredDays> drop_days(const engine::Job& job, std::vector<StoredDays>& all_stored) {
+  const auto keeps = [&](Day day) { return job.keeps_earlier(day); };
+  std::vector<StoredDays> dropped;
+  for (StoredDays& stored : all_stored) {
+    stored = carry_over(job, job.previous, stored);
+    std::erase_if(dropped.emplace_back(stored).days, keeps);
+    std::erase_if(stored.days, std::not_fn(keeps));
+  }
+  for (auto* records : {&all_stored, &dropped})
+    std::erase_if(*records, [](const StoredDays& stored) { return stored.days.empty(); });
+  return dropped;
+}
+
+store::Results open_stored(const engine::Job& job, const StoredDays& stored) {
+  const std::string folder = fs::weakly_canonical(fs::path(job.output) / stored.results);
   if (trips_digest(folder) != stored.digest) {
     throw InputError(
-        fmt::format("this update must read the trips stored in {}, which are gone or have changed. "
+        fmt::format("this run must read the trips stored in {}, which are gone or have changed. "
                     "Put that folder back, or run all days again",
                     folder));
   }
-  const store::Results results(folder);
-  const std::vector<Station> codes = station_codes(context, results);
-  const auto reader = results.open("trips");
-  const std::size_t card = reader->column("card"), time = reader->column("entry_time"),
-                    from = reader->column("entry_station"), to = reader->column("exit_station"),
-                    inferred = reader->column("inferred"), flags = reader->column("flags"),
-                    card_type = reader->column("card_type");
-  Baskets baskets;
-  std::vector<Trip> trips;
+  return store::Results(folder);
+}
+
+StoredTrips::StoredTrips(const engine::Context& context, StoredDays stored) : context_(&context) {
+  const store::Results results = open_stored(context.job(), stored);
+  days_ = std::move(stored.days);
+  codes_ = station_codes(context, results);
+  reader_ = results.open("trips");
+}
+
+void StoredTrips::for_each_card(int first_bucket, int end_bucket, const Visit& visit) {
+  const std::size_t card = reader_->column("card"), time = reader_->column("entry_time"),
+                    from = reader_->column("entry_station"), to = reader_->column("exit_station"),
+                    inferred = reader_->column("inferred"), flags = reader_->column("flags"),
+                    card_type = reader_->column("card_type");
   const auto visit_batch = [&](const store::Batch& batch) {
-    baskets.clear();
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
       const Seconds entry = batch.value(row, time);
       if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
-          std::ranges::binary_search(stored.days, context.service_day(entry))) {
-        trips.push_back(
+          std::ranges::binary_search(days_, context_->service_day(entry))) {
+        trips_.push_back(
             {.entry_time = entry,
-             .entry_station = codes[batch.value(row, from)],
-             .exit_station = codes[batch.value(row, to)],
+             .entry_station = codes_[batch.value(row, from)],
+             .exit_station = codes_[batch.value(row, to)],
              .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
              .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
              .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
       }
-      if (row + 1 < rows && batch.value(row + 1, card) == batch.value(row, card)) continue;
-      add_card_baskets(trips, {stored.days.front(), stored.days.back()}, periods, baskets);
-      trips.clear();
+      if (trips_.empty() || (row + 1 < rows && batch.value(row + 1, card) == batch.value(row, card)))
+        continue;
+      visit(batch.text(row, card), trips_);
+      trips_.clear();
     }
-    visit(baskets);
   };
-  context.spread(kBuckets / kBucketsPerTask, [&](std::size_t task) {
-    reader->for_each_batch(visit_batch, task * kBucketsPerTask, (task + 1) * kBucketsPerTask);
-    return std::string();
-  });
+  reader_->for_each_batch(visit_batch, first_bucket, end_bucket);
 }
 
 }  // namespace fareflow::stages

@@ -2,12 +2,13 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
+#include "core/records.hpp"
 #include "engine/context.hpp"
-#include "learn/baskets.hpp"
-#include "metro/patterns/periods.hpp"
+#include "store/results.hpp"
 
 namespace fareflow::stages {
 
@@ -23,11 +24,33 @@ struct StoredDays {
   }
 };
 
-/// Rewrites a record of the job's `previous` results for its `output`.
-StoredDays carry_over(const engine::Job& job, StoredDays stored);
+/// The record of some days of this run.
+StoredDays stored_here(DayRange days);
 
-/// Reads the days' baskets again. Each batch goes to one rank.
-void rescan(engine::Context& context, const StoredDays& stored, const metro::Periods& periods,
-            const std::function<void(const Baskets&)>& visit);
+/// Rewrites a record of the results in `from` for the job's `output`.
+StoredDays carry_over(const engine::Job& job, const std::string& from, StoredDays stored);
+
+/// Carries the records of `previous` over. The days that the update drops leave them, and are returned.
+std::vector<StoredDays> drop_days(const engine::Job& job, std::vector<StoredDays>& all_stored);
+
+/// Throws an InputError if that run's results are gone or have changed.
+store::Results open_stored(const engine::Job& job, const StoredDays& stored);
+
+/// Reads the trips of stored days again, as far as baskets need them.
+class StoredTrips {
+ public:
+  using Visit = std::function<void(std::string_view card, std::span<const Trip>)>;
+
+  StoredTrips(const engine::Context& context, StoredDays stored);
+
+  void for_each_card(int first_bucket, int end_bucket, const Visit& visit);
+
+ private:
+  const engine::Context* context_;
+  std::vector<Day> days_;
+  std::vector<Station> codes_;
+  std::unique_ptr<store::TableReader> reader_;
+  std::vector<Trip> trips_;
+};
 
 }  // namespace fareflow::stages

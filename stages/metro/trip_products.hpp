@@ -21,7 +21,8 @@ struct PairedTrips : Trips {};
 struct RepairPlan {
   metro::FillModel model;
   metro::RepairSettings settings;
-  bool slice = false;  ///< most taps are lone
+  bool slice = false;       ///< most taps are lone
+  std::string earlier_fit;  ///< see RepairSource::earlier_fit()
 };
 
 inline metro::ServiceDays service_days(const engine::Context& context) {

@@ -1,6 +1,9 @@
 #include <optional>
 
+#include "engine/models.hpp"
 #include "engine/stage.hpp"
+#include "metro/trips/packed_rides.hpp"
+#include "stages/metro/earlier_fit.hpp"
 #include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
@@ -55,12 +58,21 @@ class TripsStage : public BucketStage {
                         "the fields that were filled"),
                   fraction("confidence", "the chance that the filled stations are right; empty if none is"),
                   flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration"}),
-                  name<Line>("line", "as the taps give it"), choice("card_type", {"single", "stored"})}}}};
+                  name<Line>("line", "as the taps give it"), choice("card_type", {"single", "stored"})}},
+                {kCardRides,
+                 "Each card's rides as they were recorded, packed.",
+                 {person("card"), text("bytes")}}}};
   }
 
   void begin(Context& context) override {
     const RepairPlan& plan = context.get<RepairPlan>();
     repairer_.emplace(plan.model, plan.settings, service_days(context), plan.slice);
+    if (plan.earlier_fit.empty())
+      return save_model(context, stored_here(context.observed({"taps", "trips"})));
+    const StoredDays stored =
+        carry_over(context.job(), plan.earlier_fit, load_model<StoredDays>(plan.earlier_fit, "trips"));
+    save_model(context, stored);
+    fitted_.emplace(context, stored, service_days(context));
   }
 
   void visit(Bucket& bucket) override {
@@ -68,12 +80,17 @@ class TripsStage : public BucketStage {
     trips_.clear();
     for (std::size_t card = 0; card < paired.people(); ++card) {
       trips_.items.insert(trips_.items.end(), paired[card].begin(), paired[card].end());
-      repairer_->repair(trips_.open());
+      if (!fitted_) {
+        repairer_->repair(trips_.open());
+      } else if (repairer_->has_work(paired[card])) {
+        repairer_->repair(trips_.open(), fitted_->of(bucket, card));
+      }
       trips_.close();
     }
     bucket.provide(trips_);
     if (!bucket.writing()) return;
     write(bucket);
+    if (!fitted_) keep_rides(bucket, paired);
     account(bucket, paired);
   }
 
@@ -93,6 +110,17 @@ class TripsStage : public BucketStage {
     }
   }
 
+  void keep_rides(const Bucket& bucket, const PairedTrips& paired) {
+    const metro::ServiceDays days = service_days(bucket.context());
+    store::Table& table = bucket.table(kCardRides);
+    for (std::size_t card = 0; card < paired.people(); ++card) {
+      rides_.clear();
+      metro::append_rides(paired[card], days, rides_);
+      if (const std::string_view bytes = metro::pack_rides(rides_, packed_); !bytes.empty())
+        table.add(card, bytes);
+    }
+  }
+
   void account(const Bucket& bucket, const PairedTrips& paired) const {
     Repairs repairs;
     for (std::size_t i = 0; i < trips_.items.size(); ++i) {
@@ -105,7 +133,10 @@ class TripsStage : public BucketStage {
   }
 
   std::optional<metro::Repairer> repairer_;
+  std::optional<FittedRides> fitted_;
   Trips trips_;
+  std::vector<metro::Ride> rides_;
+  std::string packed_;
 };
 
 }  // namespace

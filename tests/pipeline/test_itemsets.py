@@ -14,7 +14,7 @@ HEADER = "card,entry_time,entry_station,exit_time,exit_station\n"
 UPDATED = (
     *("od", "od_by_period", "day_samples", "day_types", "unusual_days", "future_day_types", "day_trees"),
     *("day_type_scores", "timetable_periods", "station_flows", "window_patterns", "time_rules", "itemsets"),
-    *("frequent_pairs", "express_stops", "express_plans"),
+    *("frequent_pairs", "express_stops", "express_plans", "card_habits"),
 )
 
 
@@ -188,3 +188,45 @@ def test_a_reused_token_has_no_habits_and_joins_no_trips(desk):
     run_days(desk, "results", rows, "itemsets.min_card_days=2", "inputs.trips.constants.card_type=single")
     assert set(itemsets(desk)) == {frozenset({"06AE"}), frozenset({"16EA"})}
     assert desk.rows("card_habits") == []
+
+
+def damaged_days(desk, folder, seed):
+    """Simulated taps by day. Half of the blank stations have no device either."""
+    desk.fareflow("generate", "metro", folder, "--people", 1500, "--days", 12, "--seed", seed)
+    taps = pd.read_csv(desk.folder / folder / "taps.csv", dtype=str)
+    taps.loc[taps.station.isna() & (taps.index % 2 == 0), "device"] = None
+    days = (pd.to_datetime(taps.time) - pd.Timedelta(hours=3)).dt.strftime("%F")
+    return dict(iter(taps.groupby(days)))
+
+
+def test_updates_of_damaged_taps_equal_a_full_run_with_the_same_repair_model(desk):
+    days = damaged_days(desk, "city", seed=1)
+    dates = list(days)
+
+    def run(output, taps, *settings, **options):
+        pd.concat(taps).to_csv(desk.folder / "city/taps.csv", index=False)
+        only = "od,od_by_period,timetable_periods,time_rules,card_habits,frequent_pairs,express_stops"
+        desk.run(f"output=../{output}", *settings, job="city/job.yaml", only=only, **options)
+
+    def filled(results, on):
+        rows = desk.rows("trips", results)
+        return sorted(str(row) for row in rows if row["inferred"] and row["exit_time"][:10] in on)
+
+    run("first", [days[day] for day in dates[:9]])
+    run("second", [days[day] for day in dates[9:]], "update=true", "previous=../first", ranks=2)
+    run("full", days.values(), "trips.model=../first")
+    assert_same(desk, "second")
+    assert filled("second", dates[10:]) == filled("full", dates[10:]) != []
+    # The cards' other days have counted: without them the fills are others.
+    run("alone", [days[day] for day in dates[9:]], "update=true", "previous=../first", "trips.history=inputs")
+    assert desk.tables("alone")["od"] != desk.tables("second")["od"]
+
+    # Corrected files for a day of each run lack some cards, and name a new station whose code comes first.
+    fresh = {day: days[day][days[day].card.str[-1] != "3"].copy() for day in (dates[3], dates[10])}
+    for taps in fresh.values():
+        taps.loc[taps.index % 50 == 0, "station"] = "0 new"
+    window = f"period.from={dates[1]}"
+    replaced = f"replace_days=[{', '.join(fresh)}]"
+    run("third", fresh.values(), "update=true", "previous=../second", replaced, window, ranks=3)
+    run("full", (days | fresh).values(), "trips.model=../second", window, ranks=2)
+    assert_same(desk, "third")

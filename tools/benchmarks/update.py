@@ -9,7 +9,7 @@ import polars as pl
 
 from benchmarks.frame import Bench, positive, print_measurements
 
-STAGES = "od,od_by_period,timetable_periods,time_rules,frequent_pairs,express_stops"
+STAGES = "od,od_by_period,timetable_periods,time_rules,frequent_pairs,express_stops,card_habits"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -26,23 +26,4 @@ bool repeats_a_trip(const Itemset& items) {
   return std::ranges::adjacent_find(items, [](Item a, Item b) { return a + 1 == b; }) != items.end();
 }
 
-std::span<const Habit> HabitFinder::find(const Baskets& baskets, std::size_t first, std::size_t end,
-                                         const HabitSettings& settings) {
-  habits_.clear();
-  const double least_days = std::max(settings.min_days, settings.min_share * (end - first));
-  if (end - first < least_days) return habits_;
-  entries_.clear();
-  for (const Baskets::Entry entry : baskets.entries(first, end))
-    entries_.push_back(Item{entry.item} << 8 | entry.degree);
-  std::ranges::sort(entries_);
-  for (auto entry = entries_.begin(); entry != entries_.end();) {
-    const Item item = *entry >> 8;
-    double degrees = 0;
-    for (; entry != entries_.end() && *entry >> 8 == item; ++entry) degrees += *entry & 0xff;
-    if (degrees + 1e-6 >= least_days * kFullDegree)
-      habits_.push_back({TripItem::of(item), degrees / kFullDegree});
-  }
-  return habits_;
-}
-
 }  // namespace fareflow::metro

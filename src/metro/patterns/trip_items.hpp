@@ -30,26 +30,4 @@ void add_card_baskets(std::span<const Trip> trips, DayRange days, const Periods&
 /// A trip near a boundary is an item in both periods, which is no pattern.
 bool repeats_a_trip(const Itemset& items);
 
-struct HabitSettings {
-  double min_days = 3;
-  double min_share = 0.4;  ///< of the days on which the card travels
-};
-
-struct Habit {
-  TripItem trip;
-  double days;  ///< the sum of the trip's degrees in the period
-};
-
-/// Finds the frequent items of one card at a time.
-class HabitFinder {
- public:
-  /// The card's baskets run from `first` up to `end`. The result is valid until the next call.
-  std::span<const Habit> find(const Baskets& baskets, std::size_t first, std::size_t end,
-                              const HabitSettings& settings);
-
- private:
-  std::vector<std::uint64_t> entries_;
-  std::vector<Habit> habits_;
-};
-
 }  // namespace fareflow::metro

@@ -9,9 +9,9 @@ namespace {
 
 class Votes {
  public:
-  void add(Station station) {
-    ++total_;
-    most_ = std::max(most_, ++counts_[station]);
+  void add(Station station, std::int64_t votes = 1) {
+    total_ += votes;
+    most_ = std::max(most_, counts_[station] += votes);
   }
   std::int64_t total() const { return total_; }
   std::int64_t most() const { return most_; }
@@ -52,7 +52,7 @@ bool tells_stations_apart(const VotesByPrefix& prefixes, bool is_long, double ag
 std::vector<DevicePlace> place_devices(std::span<const std::string> ids, std::span<const Sighting> sightings,
                                        double agreement) {
   std::map<Device, Votes> seen;
-  for (const Sighting& sighting : sightings) seen[sighting.device].add(sighting.station);
+  for (const Sighting& sighting : sightings) seen[sighting.device].add(sighting.station, sighting.taps);
   std::vector<DevicePlace> places(ids.size());
   std::vector<std::size_t> fixed;
   std::size_t longest = 0;

@@ -8,14 +8,15 @@
 
 namespace fareflow::metro {
 
-/// A metro tap that names both.
+/// Metro taps that name both.
 struct Sighting {
   Device device;
   Station station;
+  std::int32_t taps = 1;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & device & station;
+    archive & device & station & taps;
   }
 };
 

@@ -34,11 +34,17 @@ class Repairer {
 
   /// Takes a card's trips in order of time. Only metro trips change, and a known field never does.
   void repair(std::span<Trip> trips);
+  /// The same, but for each day's gaps the card's other days are those of `history`, not of `trips`.
+  void repair(std::span<Trip> trips, std::span<const Ride> history);
+  /// Whether `repair` may change any.
+  bool has_work(std::span<const Trip> trips) const;
 
   /// The station that `repair` would give to that end of `history[position]`, if any.
   Guess guess(std::span<const Ride> history, std::size_t position, End end);
 
  private:
+  /// Repairs the trips of rides_ from `first` up to `end`.
+  void mend(std::size_t first, std::size_t end, std::span<Trip> trips);
   void fill_stations(std::size_t position, Trip& trip);
   void estimate_time(const Ride& ride, std::span<Trip> trips) const;
 
@@ -49,6 +55,7 @@ class Repairer {
   Guesser guesser_;
   NaiveBayes naive_bayes_;
   std::vector<Ride> rides_;
+  std::vector<Ride> own_rides_;
 };
 
 }  // namespace fareflow::metro
