@@ -4,12 +4,15 @@
 #include <fmt/format.h>
 
 #include "cli/check.hpp"
+#include "cli/completion.hpp"
+#include "cli/demo.hpp"
 #include "cli/generate.hpp"
 #include "cli/init.hpp"
 #include "cli/reference.hpp"
 #include "comm/world.hpp"
 #include "core/error.hpp"
 #include "engine/run.hpp"
+#include "output/compare/compare.hpp"
 #include "output/explain/explain.hpp"
 #include "output/export.hpp"
 #include "stages/list.hpp"
@@ -37,11 +40,18 @@ struct Command {
   }
 };
 
+void show_examples(CLI::App* command, std::initializer_list<const char*> lines) {
+  std::string text = "EXAMPLES:";
+  for (const std::string_view line : lines)
+    text += fmt::format("\n  {}{}", line.starts_with("mpirun") ? "" : "fareflow ", line);
+  command->footer(text);
+}
+
 void add_init(CLI::App& app, Action& action) {
   const Command<InitOptions> init{app.add_subcommand("init", "Print a job file for some exports")};
   init.app->add_option("FILE", init.options->files, "Exports, and GTFS feeds")->required();
   init.app->add_option("--encoding", init.options->encoding, "Of the files, unless it is UTF-8");
-  init.app->footer("Example: fareflow init taps-*.csv network.csv --encoding gb18030 > job.yaml");
+  show_examples(init.app, {"init taps-*.csv network.csv --encoding gb18030 > job.yaml"});
   init.on_one_rank(action, [](const InitOptions& options) {
     const DraftJob job = draft_job(options);
     fmt::print("{}", job.yaml);
@@ -57,22 +67,24 @@ Command<engine::RunOptions> job_command(CLI::App* app) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->type_name("STAGE,...");
-  app->add_option("--set", run.options->overrides, "Override a key of the job file")
+  app->add_option("--set", run.options->overrides,
+                  "Override a key of the job file; `fareflow reference` lists them")
       ->allow_extra_args(false)
       ->type_name("KEY=VALUE");
   return run;
 }
 
 void add_check(CLI::App& app, Action& action) {
-  job_command(app.add_subcommand("check", "Show how a job's inputs are understood, and what would run"))
-      .on_one_rank(action, [](const engine::RunOptions& options) { fmt::print("{}", check_job(options)); });
+  const auto check =
+      job_command(app.add_subcommand("check", "Show how a job's inputs are understood, and what would run"));
+  show_examples(check.app, {"check job.yaml"});
+  check.on_one_rank(action, [](const engine::RunOptions& options) { fmt::print("{}", check_job(options)); });
 }
 
 void add_run(CLI::App& app, Action& action) {
   const auto run = job_command(app.add_subcommand("run", "Run every stage that a job's inputs allow"));
-  run.app->footer(
-      "Example: mpirun -n 4 fareflow run job.yaml --only rings --set period.to=2019-06-30\n"
-      "`fareflow reference` lists the stages and their settings.");
+  show_examples(run.app,
+                {"run job.yaml", "mpirun -n 4 fareflow run job.yaml --only od --set period.to=2024-03-10"});
   run.on_all_ranks(action, [](comm::World& world, const engine::RunOptions& options) {
     run_job(world, stages::all_stages(), options);
   });
@@ -82,20 +94,56 @@ void add_tables(CLI::App& app, Action& action) {
   const Command<std::string> tables{
       app.add_subcommand("tables", "List a run's tables, with their rows and digests")};
   tables.app->add_option("RESULTS", *tables.options, "The results folder")->required();
+  show_examples(tables.app, {"tables results"});
   tables.on_one_rank(action,
                      [](const std::string& results) { fmt::print("{}", output::list_tables(results)); });
 }
 
 void add_export(CLI::App& app, Action& action) {
-  const Command<output::ExportOptions> command{app.add_subcommand("export", "Write a table as CSV")};
-  command.app->add_option("RESULTS", command.options->results, "The results folder")->required();
-  command.app->add_option("TABLE", command.options->table, "As `fareflow tables` lists it")->required();
-  command.app
-      ->add_option("-o,--output", command.options->file,
-                   "A file for spreadsheets, in place of standard output")
-      ->type_name("FILE");
-  command.app->footer("Example: fareflow export results od -o od.csv");
-  command.on_one_rank(action, output::export_table);
+  const Command<output::ExportOptions> command{
+      app.add_subcommand("export", "Write a table as CSV, xlsx, Parquet, OMX, GeoJSON or GTFS")};
+  output::ExportOptions& options = *command.options;
+  const auto add = [&](const char* name, auto& field, const char* type, const char* about) {
+    return command.app->add_option(name, field, about)->type_name(type)->allow_extra_args(false);
+  };
+  command.app->add_option("RESULTS", options.results, "The results folder")->required();
+  command.app->add_option("TABLE", options.table, "As `fareflow tables` lists it")->required();
+  add("-o,--output", options.file, "FILE",
+      "Ends in .csv, .xlsx, .parquet, .omx, .geojson, or .zip for GTFS. Without it, CSV goes to standard "
+      "output");
+  add("--from", options.rows.from, "DATE", "The first date to keep");
+  add("--to", options.rows.to, "DATE", "The last date to keep");
+  add("--where", options.rows.where, "COLUMN=VALUE",
+      "Keep these rows; also with != < <= > >=. It may be repeated");
+  add("--columns", options.columns, "COLUMN,...", "Keep these columns, in this order")->delimiter(',');
+  add("--by", options.by, "COLUMN,...", "In OMX, a matrix for each value of these")->delimiter(',');
+  command.app->add_flag("--pseudonyms", options.pseudonyms,
+                        "Replace ids, by the key in the variable FAREFLOW_KEY");
+  add("--key-file", options.key_file, "FILE", "Replace ids, by the key in this file");
+  add("--scratch", options.scratch, "DIR", "Where to sort large tables; the file's folder unless set");
+  add("--agency", options.agency.name, "NAME", "In GTFS, who runs the buses");
+  add("--agency-url", options.agency.url, "URL", "In GTFS, their web site");
+  add("--timezone", options.agency.timezone, "ZONE", "In GTFS, such as Asia/Shanghai; the job's unless set");
+  show_examples(command.app, {"export results od -o od.xlsx --from 2024-03-04 --to 2024-03-10",
+                              "export results od -o od.omx --where mode=metro --by date",
+                              "export results trips -o trips.parquet --key-file secret.key",
+                              "export results bus_routes -o feed.zip --timezone Asia/Shanghai"});
+  command.on_one_rank(action, [](const output::ExportOptions& given) {
+    for (const std::string& note : output::export_table(given)) fmt::print(stderr, "note: {}\n", note);
+  });
+}
+
+void add_compare(CLI::App& app, Action& action) {
+  const Command<output::CompareOptions> command{
+      app.add_subcommand("compare", "Show what changed between two years, weeks or scenarios")};
+  command.app->add_option("BEFORE", command.options->before, "A results folder")->required();
+  command.app->add_option("AFTER", command.options->after, "Another")->required();
+  command.app->add_option("--top", command.options->top, "How many of the largest changes to show")
+      ->check(CLI::Range(1, 100000))
+      ->capture_default_str();
+  show_examples(command.app, {"compare results-2018 results-2019 --top 20"});
+  command.on_one_rank(action,
+                      [](const output::CompareOptions& given) { fmt::print("{}", output::compare(given)); });
 }
 
 void add_explain(CLI::App& app, Action& action) {
@@ -104,6 +152,7 @@ void add_explain(CLI::App& app, Action& action) {
       app.add_subcommand("explain", "Show one person's records, each decision and its reason")};
   command.app->add_option("RESULTS", command.options->first, "The results folder")->required();
   command.app->add_option("ID", command.options->second, "As `fareflow export` shows it")->required();
+  show_examples(command.app, {"explain results 81b3d8c2"});
   command.on_one_rank(
       action, [](const Options& given) { fmt::print("{}", output::explain(given.first, given.second)); });
 }
@@ -120,15 +169,52 @@ void add_generate(CLI::App& app, Action& action) {
   command.app->add_option("--days", simulation.days, "By default 365 for rail and 28 for metro");
   command.app->add_option("--seed", simulation.seed, "Another seed gives other people")
       ->capture_default_str();
-  command.app->footer("Example: fareflow generate rail demo --people 100000 && fareflow run demo/job.yaml");
+  show_examples(command.app, {"generate rail railway --people 100000",
+                              "mpirun -n 8 fareflow generate metro city --people 2000000 --days 14"});
   command.on_all_ranks(action, generate);
 }
 
+void add_demo(CLI::App& app, Action& action) {
+  const Command<std::string> command{
+      app.add_subcommand("demo", "Simulate each kind of input, and run all on it")};
+  *command.options = "fareflow-demo";
+  command.app->add_option("DIR", *command.options, "The folder to write in")->capture_default_str();
+  show_examples(command.app, {"demo", "mpirun -n 2 fareflow demo trial"});
+  command.on_all_ranks(action, demo);
+}
+
 void add_reference(CLI::App& app, Action& action) {
-  app.add_subcommand("reference", "Print all inputs, stages, settings and tables, as Markdown")
-      ->callback([&action] {
-        action = [](comm::World& world) { fmt::print("{}", world.is_root() ? reference() : ""); };
-      });
+  const Command<std::nullptr_t> command{
+      app.add_subcommand("reference", "Print all inputs, stages, settings and tables, as Markdown")};
+  show_examples(command.app, {"reference | grep '^| `rings[.]'"});
+  command.on_one_rank(action, [](std::nullptr_t) { fmt::print("{}", reference()); });
+}
+
+void add_completion(CLI::App& app, Action& action) {
+  const Command<std::string> command{
+      app.add_subcommand("completion", "Print a shell's script for the Tab key")};
+  command.app->add_option("SHELL", *command.options, "The shell that is to load it")
+      ->required()
+      ->check(CLI::IsMember({"bash", "zsh"}));
+  show_examples(command.app, {"completion bash > ~/.local/share/bash-completion/completions/fareflow"});
+  command.on_one_rank(action, [](const std::string& shell) { fmt::print("{}", completion_script(shell)); });
+}
+
+std::vector<CommandSummary> summarise(const CLI::App& app) {
+  std::vector<const CLI::App*> commands = app.get_subcommands({});
+  commands.push_back(&app);
+  std::vector<CommandSummary> summaries;
+  for (const CLI::App* command : commands) {
+    auto& summary =
+        summaries.emplace_back(command == &app ? "" : command->get_name(), command->get_description());
+    for (const CLI::Option* option : command->get_options()) {
+      const std::string value = option->get_items_expected_min() > 0 ? option->get_type_name() : "";
+      summary.arguments.emplace_back(option->get_name(), option->get_description(), value);
+      for (const std::string& letter : option->get_snames())
+        summary.arguments.emplace_back("-" + letter, option->get_description(), value);
+    }
+  }
+  return summaries;
 }
 
 int run_command(comm::World& world, int argc, char** argv) {
@@ -138,15 +224,23 @@ int run_command(comm::World& world, int argc, char** argv) {
         "fareflow");
     app.set_version_flag("--version", "fareflow " FAREFLOW_VERSION);
     app.require_subcommand(0, 1);
+    app.get_formatter()->enable_footer_formatting(false);
     Action action;
     add_init(app, action);
     add_check(app, action);
     add_run(app, action);
     add_tables(app, action);
     add_export(app, action);
+    add_compare(app, action);
     add_explain(app, action);
     add_generate(app, action);
+    add_demo(app, action);
     add_reference(app, action);
+    add_completion(app, action);
+    show_examples(&app, {"demo", "init taps.csv network.csv > job.yaml", "mpirun -n 4 fareflow run job.yaml",
+                         "export --help"});
+    if (argc > 1 && argv[1] == std::string_view(kCompleteRequest))
+      return fmt::print("{}", complete(summarise(app), std::vector<std::string>(argv + 2, argv + argc)));
     try {
       app.parse(argc, argv);
     } catch (const CLI::Success& request) {
@@ -157,6 +251,8 @@ int run_command(comm::World& world, int argc, char** argv) {
     }
     if (!action) throw InputError("name a command.\n" + app.help());
     action(world);
+    if (std::fflush(stdout) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   });
 }
 

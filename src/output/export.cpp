@@ -1,63 +1,129 @@
 #include "output/export.hpp"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdio>
 #include <filesystem>
-#include <system_error>
+#include <ranges>
 
-#include <fcntl.h>
 #include <fmt/format.h>
-#include <unistd.h>
+#include <fmt/ranges.h>
 
 #include "core/error.hpp"
-#include "core/files.hpp"
 #include "core/text.hpp"
-#include "output/csv.hpp"
+#include "output/formats/csv.hpp"
+#include "output/formats/geojson.hpp"
+#include "output/formats/matrices.hpp"
+#include "output/formats/parquet.hpp"
+#include "output/formats/xlsx.hpp"
 
 namespace fareflow::output {
 namespace {
 
 namespace fs = std::filesystem;
 
-void print(std::string_view bytes) {
-  if (std::fwrite(bytes.data(), 1, bytes.size(), stdout) != bytes.size() || std::fflush(stdout) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
+/// One export to a file.
+struct FileExport {
+  const ExportOptions& options;
+  const store::Results& results;
+  const Choice& choice;
+  Selection& table;
+  Draft& draft;
+  std::vector<std::string>& notes;
+  Write write = [this](std::string_view bytes) { draft.write(bytes); };
+
+  void csv() {
+    const CsvWritten written = write_csv(table, Audience::spreadsheets, write);
+    if (written.numeric_texts)
+      notes.emplace_back("a spreadsheet would round some ids or drop their zeros: for that, export .xlsx");
+    if (written.rows > kSheetRows)
+      notes.push_back(fmt::format("Excel opens only {} of the {} rows", kSheetRows, written.rows));
   }
+
+  void xlsx() {
+    if (const int sheets = write_xlsx(table, write); sheets > 1)
+      notes.push_back(fmt::format("the rows fill {} sheets", sheets));
+  }
+
+  void parquet() { write_parquet(table, draft.path()); }
+
+  void omx() {
+    if (const auto left_out = write_matrices(results, options.table, choice, options.by, draft.path()))
+      notes.push_back(fmt::format("{} rows lack an origin or a destination, and are left out", left_out));
+  }
+
+  void geojson() {
+    if (const auto unplaced = write_geojson(results, options.table, choice, write))
+      notes.push_back(fmt::format("{} features have no geometry, for lack of positions", unplaced));
+  }
+
+  void gtfs() {
+    if (!options.columns.empty()) throw InputError("a GTFS feed has fixed columns: leave out --columns");
+    notes = write_gtfs(results, options.table, options.rows, options.agency, write);
+  }
+};
+
+struct FileFormat {
+  std::string_view ending;
+  void (FileExport::*write)();
+};
+
+constexpr FileFormat kFileFormats[] = {{".csv", &FileExport::csv},         {".xlsx", &FileExport::xlsx},
+                                       {".parquet", &FileExport::parquet}, {".omx", &FileExport::omx},
+                                       {".geojson", &FileExport::geojson}, {".zip", &FileExport::gtfs}};
+
+const FileFormat& format_of(const std::string& file) {
+  const auto* format =
+      std::ranges::find(kFileFormats, fold(fs::path(file).extension().string()), &FileFormat::ending);
+  if (format != std::end(kFileFormats)) return *format;
+  throw InputError(fmt::format("{}: the file's name must end in one of {}", file,
+                               fmt::join(kFileFormats | std::views::transform(&FileFormat::ending), " ")));
 }
 
-void refuse_target(const ExportOptions& options) {
-  if (fold(fs::path(options.file).extension().string()) != ".csv")
-    throw InputError(options.file + ": the file's name must end in .csv");
-  const fs::path folder = fs::absolute(options.file).parent_path();
+/// The folder that the file is to lie in.
+std::string folder_for(const ExportOptions& options) {
+  const fs::path folder = fs::weakly_canonical(fs::absolute(options.file)).parent_path();
   if (!fs::is_directory(folder)) throw InputError("there is no folder " + folder.string());
   if (fs::equivalent(folder, options.results)) {
     throw InputError(
         options.file +
         " would lie in the results folder, which the next run would then refuse: choose another place");
   }
+  return folder;
+}
+
+Choice choice_of(const ExportOptions& options) {
+  Choice choice{options.columns, options.rows};
+  if (options.pseudonyms || !options.key_file.empty())
+    choice.pseudonyms = read_pseudonym_key(options.key_file);
+  if (!options.file.empty()) choice.spill.folder = folder_for(options);
+  if (!options.scratch.empty()) {
+    if (!fs::is_directory(options.scratch)) throw InputError("there is no folder " + options.scratch);
+    choice.spill.folder = options.scratch;
+  }
+  return choice;
 }
 
 }  // namespace
 
-void export_table(const ExportOptions& options) {
-  const auto table = store::Results(options.results).open(options.table);
-  if (options.file.empty()) return write_csv(*table, Audience::programs, print);
+std::vector<std::string> export_table(const ExportOptions& options) {
+  const store::Results results(options.results);
+  const FileFormat& format = options.file.empty() ? kFileFormats[0] : format_of(options.file);
+  if (!options.by.empty() && format.ending != ".omx") throw InputError("--by is for files that end in .omx");
+  const Choice choice = choice_of(options);
+  // A feed's dates are those of its service, and its rows those of the timetables.
+  Selection table(results, options.table, format.ending == ".zip" ? Choice{} : choice);
 
-  refuse_target(options);
-  const std::string draft = fmt::format("{}.{}.part", options.file, getpid());
-  File file(draft, O_WRONLY | O_CREAT | O_EXCL, table->schema().secret ? 0600 : 0666);
-  try {
-    std::int64_t size = 0;
-    write_csv(*table, Audience::spreadsheets, [&](std::string_view bytes) {
-      file.write_at(size, bytes);
-      size += std::ssize(bytes);
-    });
-    fs::rename(draft, options.file);
-  } catch (...) {
-    unlink(draft.c_str());
-    throw;
+  std::vector<std::string> notes;
+  if (table.filter().widens_to_years())
+    notes.push_back(options.table + " is by year, so it shows the whole years that those dates touch");
+  if (options.file.empty()) {
+    write_csv(table, Audience::programs, write_standard_output);
+    return notes;
   }
+  Draft draft(options.file, table.schema().secret);
+  FileExport file{options, results, choice, table, draft, notes};
+  (file.*format.write)();
+  draft.commit();
+  return notes;
 }
 
 std::string list_tables(const std::string& results) {

@@ -11,8 +11,8 @@ HOMES = {
     "mpi.h": {"comm", "store"},
     "hdf5.h": {"store"},
     "yaml-cpp": {"engine", "stages"},
-    "arrow": {"input"},
-    "parquet": {"input"},
+    "arrow": {"input", "output"},
+    "parquet": {"input", "output"},
 }
 
 

@@ -59,8 +59,8 @@ class CsvWriter {
 
   void add(const store::Batch& batch) {
     const Value* value = batch.values.data();
-    // Room for a row whose every text is the longest there can be. Pages that stay unused cost nothing.
-    const std::size_t room = kCsvPieceBytes + row_bytes_ + columns_.size() * most_csv_bytes(batch.texts.bytes);
+    // Room for a last row that holds all the batch's text. Pages that stay unused cost nothing.
+    const std::size_t room = kCsvPieceBytes + row_bytes_ + most_csv_bytes(batch.texts.bytes);
     if (room > room_) buffer_ = std::make_unique_for_overwrite<char[]>(room_ = room);
     char* out = buffer_.get();
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+namespace fareflow::output {
+
+/// Takes the next bytes of a file.
+using Write = std::function<void(std::string_view)>;
+
+void write_standard_output(std::string_view bytes);
+
+/// A file that takes its name only when it is whole. An error or a signal removes it, and leaves an earlier
+/// file of that name as it was. There is one at a time.
+class Draft {
+ public:
+  /// A secret file is readable by its owner alone. None is more open than the file that it replaces.
+  Draft(const std::string& target, bool secret);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  /// For a library that opens the file by itself.
+  const std::string& path() const { return path_; }
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  std::string target_;
+  std::string path_;
+  bool replaces_;
+  int descriptor_;
+};
+
+}  // namespace fareflow::output

@@ -1,0 +1,145 @@
+#include "output/formats/geojson.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "output/cells.hpp"
+#include "output/formats/shapes.hpp"
+
+namespace fareflow::output {
+namespace {
+
+constexpr std::size_t kFeaturePieceBytes = 1 << 18;
+
+class FeatureWriter {
+ public:
+  FeatureWriter(const store::Results& results, const Write& write) : results_(results), write_(write) {}
+
+  void add_table(const std::string& name, Choice choice) {
+    std::vector<std::string> chosen = std::exchange(choice.columns, {});
+    Selection table(results_, name, choice);
+    const store::TableSchema& schema = table.schema();
+    // A way is one feature, however many rows its points take.
+    const bool by_way = name == kRouteShapes;
+    if (by_way) chosen = {"route", "service"};
+    const std::vector<std::size_t> properties = columns_of(schema, chosen);
+    const Locate locate = locator_for(results_, schema);
+
+    std::string members, last_members;
+    Shape shape;
+    table.for_each_batch([&](const store::Batch& batch) {
+      for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
+        members.swap(last_members);
+        members.clear();
+        for (const std::size_t column : properties) append_property(members, batch, row, column);
+        if (by_way && members == last_members) continue;
+        shape.clear();
+        locate(batch, row, shape);
+        add_feature(shape, members);
+      }
+    });
+  }
+
+  std::int64_t close() {
+    write_(json_ + "\n]}\n");
+    return unplaced_;
+  }
+
+ private:
+  /// With `<` escaped, so that the file can stand in a web page's script.
+  void append_string(std::string& json, std::string_view text) {
+    json += '"';
+    for (const char c : as_utf8(text, utf8_)) {
+      if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\' || c == '<') {
+        fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<int>(c));
+      } else {
+        json += c;
+      }
+    }
+    json += '"';
+  }
+
+  void append_property(std::string& json, const store::Batch& batch, std::size_t row, std::size_t column) {
+    const store::ColumnSchema& about = batch.schema->columns[column];
+    json.append(json.empty() ? "\"" : ",\"").append(about.name) += "\":";
+    cell_.clear();
+    append_cell(cell_, batch, row, column);
+    if (is_number(about.type) ? !std::isfinite(number_in(batch, row, column)) : cell_.empty()) {
+      json += "null";
+    } else if (is_number(about.type)) {
+      json += cell_;
+    } else {
+      append_string(json, cell_);
+    }
+  }
+
+  void add_feature(const Shape& shape, std::string_view members) {
+    json_.append(std::exchange(separator_, ",\n")) += R"({"type":"Feature","geometry":)";
+    if (shape.empty() || !std::ranges::all_of(shape, &Position::known)) {
+      json_ += "null";
+      ++unplaced_;
+    } else {
+      json_ +=
+          shape.size() == 1 ? R"({"type":"Point","coordinates":)" : R"({"type":"LineString","coordinates":[)";
+      for (const Position& point : shape) append_position(point);
+      json_.pop_back();
+      json_ += shape.size() == 1 ? "}" : "]}";
+    }
+    json_.append(R"(,"properties":{)").append(members) += "}}";
+    if (json_.size() < kFeaturePieceBytes) return;
+    write_(json_);
+    json_.clear();
+  }
+
+  /// To about a centimetre, and with a comma after it.
+  void append_position(Position point) {
+    const auto append = [&](double degrees) {
+      char number[kValueBytes];
+      json_.append(
+          number,
+          write_value(number, store::Type::real, from_number(std::round(degrees * 1e7) / 1e7)) - number);
+    };
+    json_ += '[';
+    append(point.lon);
+    json_ += ',';
+    append(point.lat);
+    json_ += "],";
+  }
+
+  const store::Results& results_;
+  const Write& write_;
+  std::string json_ = R"({"type":"FeatureCollection","features":[)";
+  const char* separator_ = "\n";
+  std::string cell_;
+  std::string utf8_;
+  std::int64_t unplaced_ = 0;
+};
+
+/// Conditions that keep the routes with a stop among the chosen rows.
+std::vector<std::string> routes_chosen(const store::Results& results, const RowChoice& rows) {
+  std::set<std::string> conditions;
+  Selection(results, "bus_routes", {{"route"}, rows}).for_each_batch([&](const store::Batch& batch) {
+    for (std::size_t row = 0; row < batch.rows(); ++row)
+      conditions.insert("route=" + cell_text(batch, row, 0));
+  });
+  return {conditions.begin(), conditions.end()};
+}
+
+}  // namespace
+
+std::int64_t write_geojson(const store::Results& results, const std::string& table, Choice choice,
+                           const Write& write) {
+  FeatureWriter writer(results, write);
+  if (table == "bus_routes") {  // its rows are stops, and a map of routes needs their ways too
+    const std::vector<std::string> routes = routes_chosen(results, choice.rows);
+    if (!routes.empty()) writer.add_table(kRouteSummary, {.rows = {.where = routes}});
+  }
+  writer.add_table(table, std::move(choice));
+  return writer.close();
+}
+
+}  // namespace fareflow::output

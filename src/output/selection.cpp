@@ -1,0 +1,121 @@
+#include "output/selection.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "core/error.hpp"
+#include "engine/bookkeeping.hpp"
+#include "output/cells.hpp"
+
+namespace fareflow::output {
+namespace {
+
+constexpr std::size_t kRelayRows = 1 << 16;
+
+/// Hands batches to a second thread, which works on one while the next is filled.
+class Relay {
+ public:
+  Relay(const store::TableSchema& schema, const Selection::Visit& visit) : visit_(visit) {
+    filling_.schema = passed_.schema = &schema;
+  }
+
+  store::Batch& filling() { return filling_; }
+
+  void pass() {
+    if (filling_.values.empty()) return;
+    wait();
+    std::swap(filling_, passed_);
+    filling_.values.clear();
+    filling_.texts.bytes.clear();
+    visited_ = std::async(std::launch::async, [this] { visit_(passed_); });
+  }
+
+  /// Throws what the visit threw.
+  void wait() {
+    if (visited_.valid()) visited_.get();
+  }
+
+ private:
+  const Selection::Visit& visit_;
+  store::Batch filling_;
+  store::Batch passed_;
+  std::future<void> visited_;  ///< last, so that it is waited for while the batches are still there
+};
+
+store::TableSchema schema_of(const store::TableSchema& stored, const std::vector<std::size_t>& columns) {
+  store::TableSchema schema{.name = stored.name, .about = stored.about, .secret = stored.secret};
+  for (const std::size_t place : columns) {
+    store::ColumnSchema& column = schema.columns.emplace_back(stored.columns[place]);
+    if (column.type == store::Type::person) column.type = store::Type::text;
+  }
+  return schema;
+}
+
+/// Tables of people have the id first, and so have the lists of ids.
+bool starts_with_ids(const store::TableSchema& table) {
+  if (!table.secret) return false;
+  if (table.columns[0].type == store::Type::person || table.name == engine::ids_stage_of(engine::kCards) ||
+      table.name == engine::ids_stage_of(engine::kPassengers)) {
+    return true;
+  }
+  throw InputError("table " + table.name +
+                   " quotes and points to the source records, so no pseudonyms can protect it. The table "
+                   "accounting_reasons has its counts");
+}
+
+}  // namespace
+
+Selection::Selection(const store::Results& results, std::string_view table, const Choice& choice)
+    : table_(results.open(table)), filter_(table_->schema(), choice.rows), spill_(choice.spill) {
+  const store::TableSchema& stored = table_->schema();
+  columns_ = columns_of(stored, choice.columns);
+  schema_ = schema_of(stored, columns_);
+  if (choice.pseudonyms && starts_with_ids(stored)) pseudonyms_ = choice.pseudonyms;
+}
+
+void Selection::read(const std::vector<std::size_t>& columns, const store::TableSchema& schema,
+                     const Visit& visit) {
+  Relay relay(schema, visit);
+  const std::vector<store::ColumnSchema>& stored = table_->schema().columns;
+  table_->for_each_batch([&](const store::Batch& batch) {
+    const std::size_t rows = batch.rows();
+    const std::size_t pieces = std::max<std::size_t>(1, rows / kRelayRows);
+    for (std::size_t piece = 0, row = 0; piece < pieces; ++piece) {
+      const std::size_t end = rows * (piece + 1) / pieces;
+      store::Batch& chosen = relay.filling();
+      chosen.texts = batch.texts;
+      chosen.values.resize((end - row) * columns.size());
+      Value* out = chosen.values.data();
+      for (; row < end; ++row) {
+        if (!filter_.keeps_all() && !filter_.keeps(batch, row)) continue;
+        const Value* values = &batch.values[row * stored.size()];
+        for (const std::size_t column : columns)
+          *out++ = stored[column].type == store::Type::person ? batch.ids[values[column]] : values[column];
+      }
+      chosen.values.resize(out - chosen.values.data());
+      relay.pass();
+    }
+  });
+  relay.wait();
+}
+
+void Selection::for_each_batch(const Visit& visit) {
+  if (!pseudonyms_) return read(columns_, schema_, visit);
+
+  Pseudonymiser pseudonymiser(*pseudonyms_, schema_, find_column(schema_, table_->schema().columns[0].name),
+                              spill_);
+  std::vector<std::size_t> with_id = columns_;
+  with_id.push_back(0);
+  read(with_id, schema_of(table_->schema(), with_id),
+       [&](const store::Batch& rows) { pseudonymiser.add(rows); });
+
+  Relay relay(schema_, visit);
+  pseudonymiser.drain([&]() -> store::Batch& {
+    if (relay.filling().values.size() >= kRelayRows * columns_.size()) relay.pass();
+    return relay.filling();
+  });
+  relay.pass();
+  relay.wait();
+}
+
+}  // namespace fareflow::output
