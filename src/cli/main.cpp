@@ -104,7 +104,10 @@ void add_export(CLI::App& app, Action& action) {
       app.add_subcommand("export", "Write a table as CSV, xlsx, Parquet, OMX, GeoJSON or GTFS")};
   output::ExportOptions& options = *command.options;
   const auto add = [&](const char* name, auto& field, const char* type, const char* about) {
-    return command.app->add_option(name, field, about)->type_name(type)->allow_extra_args(false);
+    return command.app->add_option(name, field, about)
+        ->type_name(type)
+        ->option_text(type)
+        ->allow_extra_args(false);
   };
   command.app->add_option("RESULTS", options.results, "The results folder")->required();
   command.app->add_option("TABLE", options.table, "As `fareflow tables` lists it")->required();

@@ -114,8 +114,9 @@ Changes find_changes(const Topic& topic, Totals& totals, std::array<double, 2> d
     changes.groups_in_both += in_both ? 1 : 0;
     const bool changed = change.size() > 1e-9 * change.amounts[0];
     changes.any |= changed;
-    if (!named || (!changed && topic.kind != Topic::kShares) || (!in_both && topic.kind == Topic::kLevels))
-      return;
+    const bool matters = topic.kind == Topic::kShares ? sums[0] + sums[1] > 0
+                                                      : changed && (in_both || topic.kind != Topic::kLevels);
+    if (!named || !matters) return;
     change.name = name_of(topic, cells);
     changes.shown.push_back(std::move(change));
     if (topic.kind != Topic::kShares && std::ssize(changes.shown) > 2L * top + 100) changes.keep_largest(top);
