@@ -26,6 +26,7 @@ foreach(folder IN LISTS FAREFLOW_FOLDERS)
   add_subdirectory(${folder})
 endforeach()
 
+include(cmake/install.cmake)
 add_subdirectory(tools/benchmarks)
 
 option(FAREFLOW_TESTS "Build the tests" ON)
