@@ -1,6 +1,7 @@
 #include "output/cells.hpp"
 
 #include <algorithm>
+#include <array>
 #include <ranges>
 
 #include <fmt/compile.h>
@@ -12,6 +13,32 @@
 #include "core/text.hpp"
 
 namespace fareflow::output {
+namespace {
+
+/// A table has few dates, and spelling each anew took a fifth of an export's time.
+char* write_known_date(char* out, Day day) {
+  struct Known {
+    Day day;
+    std::array<char, 10> text;
+  };
+  thread_local std::array<Known, 1024> dates{};
+  Known& known = dates[static_cast<std::size_t>(day) % dates.size()];
+  if (known.day != day || known.text[0] == 0) write_date(known.text.data(), known.day = day);
+  return std::ranges::copy(known.text, out).out;
+}
+
+/// Hours run on past 24.
+char* write_clock(char* out, Seconds time) {
+  const auto seconds = static_cast<unsigned>(time);
+  for (const unsigned part : {seconds / 3600 % 100, seconds / 60 % 60, seconds % 60}) {
+    *out++ = static_cast<char>('0' + part / 10);
+    *out++ = static_cast<char>('0' + part % 10);
+    *out++ = ':';
+  }
+  return out - 1;
+}
+
+}  // namespace
 
 bool is_number(store::Type type) {
   using enum store::Type;
@@ -33,12 +60,13 @@ char* write_value(char* out, store::Type type, Value value) {
   using enum store::Type;
   switch (type) {
     case time:
-      return write_time(out, value);
+      out = write_known_date(out, day_of(value));
+      *out = ' ';
+      return write_clock(out + 1, time_of_day(value));
     case date:
-      return write_date(out, static_cast<Day>(value));
+      return write_known_date(out, static_cast<Day>(value));
     case clock:
-      return fmt::format_to(out, FMT_COMPILE("{:02}:{:02}:{:02}"), value / kHour, value / kMinute % 60,
-                            value % kMinute);
+      return write_clock(out, value < 0 ? time_of_day(value) : value);
     case real:
       return fmt::format_to(out, FMT_COMPILE("{}"), to_number(value));
     case fraction:

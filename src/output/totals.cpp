@@ -3,17 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
+#include "core/hash.hpp"
 #include "output/cells.hpp"
 
 namespace fareflow::output {
 namespace {
 
-constexpr std::size_t kNodeBytes = 96;  // what the map spends on an entry
-
 // A key is its cells, each ended by two zero bytes. A zero within a cell becomes 0 1, which keeps the order.
-constexpr std::string_view kCellEnd{"\0\0", 2};
-constexpr std::string_view kInnerZero{"\0\1", 2};
-
 void split_key(std::string_view key, std::string& text, std::vector<std::string_view>& cells) {
   text.resize(key.size());
   cells.clear();
@@ -32,30 +28,85 @@ void split_key(std::string_view key, std::string& text, std::vector<std::string_
 
 }  // namespace
 
-std::span<double> Totals::of(const store::Batch& batch, std::size_t row,
-                             std::span<const std::size_t> columns) {
-  if (bytes_ > budget_) move_to_sorter();
-  key_.clear();
-  for (const std::size_t column : columns) {
-    std::size_t at = key_.size();
-    append_cell(key_, batch, row, column);
-    for (; (at = key_.find('\0', at)) != std::string::npos; at += 2) key_.replace(at, 1, kInnerZero);
-    key_ += kCellEnd;
+std::string_view Totals::key_of(const store::Batch& batch, std::size_t row) {
+  std::size_t size = 0;
+  for (const std::size_t column : columns_) {
+    std::string_view cell;
+    if (is_text(batch.schema->columns[column].type)) {
+      cell = batch.text(row, column);
+    } else {
+      cell_.clear();
+      append_cell(cell_, batch, row, column);
+      cell = cell_;
+    }
+    if (const std::size_t room = size + 2 * cell.size() + 2; key_.size() < room) key_.resize(room);
+    char* out = &key_[size];
+    for (const char byte : cell) {
+      *out++ = byte;
+      if (byte == '\0') *out++ = '\1';
+    }
+    size = std::fill_n(out, 2, '\0') - key_.data();
   }
-  const auto [entry, is_new] = places_.try_emplace(key_, sums_.size());
-  if (is_new) {
+  return {key_.data(), size};
+}
+
+std::uint32_t& Totals::slot_of(std::string_view key) {
+  for (std::size_t probe = hash_bytes(key);; ++probe) {
+    std::uint32_t& slot = slots_[probe & (slots_.size() - 1)];
+    if (slot == 0 || texts_[keys_[slot - 1]] == key) return slot;
+  }
+}
+
+std::uint32_t Totals::find_or_add(std::string_view key) {
+  if (texts_.bytes.size() + (keys_.size() + sums_.size() + slots_.size() / 2) * sizeof(Value) > budget_)
+    move_to_sorter();
+  if (2 * keys_.size() >= slots_.size()) {
+    slots_.assign(2 * slots_.size(), 0);
+    for (std::uint32_t group = 0; group < keys_.size(); ++group) slot_of(texts_[keys_[group]]) = group + 1;
+  }
+  std::uint32_t& slot = slot_of(key);
+  if (slot == 0) {
+    keys_.push_back(texts_.add(key));
     sums_.resize(sums_.size() + width_);
-    bytes_ += kNodeBytes + key_.size() + width_ * sizeof(double);
+    slot = keys_.size();
   }
-  return {&sums_[entry->second], width_};
+  return slot;
+}
+
+void Totals::group_by(const store::TableSchema& table, std::vector<std::size_t> columns) {
+  columns_ = std::move(columns);
+  std::size_t combinations = 1;
+  for (const std::size_t place : columns_) {
+    const store::ColumnSchema& column = table.columns[place];
+    combinations *= column.type == store::Type::name ? column.names.size() + 1 : 0;
+    if (combinations * sizeof(std::uint32_t) > budget_ / 4) combinations = 0;
+  }
+  by_codes_.assign(combinations, 0);
+}
+
+std::span<double> Totals::of(const store::Batch& batch, std::size_t row) {
+  std::uint32_t unlisted = 0;
+  std::uint32_t* group = &unlisted;
+  if (!by_codes_.empty()) {
+    std::size_t place = 0;
+    for (const std::size_t column : columns_)
+      place = place * (batch.schema->columns[column].names.size() + 1) +
+              std::max<Value>(batch.value(row, column), -1) + 1;
+    group = &by_codes_[place];
+  }
+  if (*group == 0) *group = find_or_add(key_of(batch, row));
+  return {&sums_[(*group - 1) * width_], width_};
 }
 
 void Totals::move_to_sorter() {
-  for (const auto& [key, place] : places_)
-    sorter_.add(key, {reinterpret_cast<const char*>(&sums_[place]), width_ * sizeof(double)});
-  places_.clear();
+  for (std::size_t group = 0; group < keys_.size(); ++group)
+    sorter_.add(texts_[keys_[group]],
+                {reinterpret_cast<const char*>(&sums_[group * width_]), width_ * sizeof(double)});
+  texts_.bytes.clear();
+  keys_.clear();
   sums_.clear();
-  bytes_ = 0;
+  std::ranges::fill(slots_, 0);
+  std::ranges::fill(by_codes_, 0);
 }
 
 void Totals::drain(const Visit& visit) {

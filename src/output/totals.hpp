@@ -4,7 +4,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "output/sorter.hpp"
@@ -20,20 +19,34 @@ class Totals {
   /// `width` sums for each group.
   Totals(std::size_t width, const Spill& spill) : width_(width), budget_(spill.past_bytes), sorter_(spill) {}
 
-  /// What to add the row to: valid until the next call. `columns` name its group.
-  std::span<double> of(const store::Batch& batch, std::size_t row, std::span<const std::size_t> columns);
+  /// Before the rows of each table: the columns that name a row's group.
+  void group_by(const store::TableSchema& table, std::vector<std::size_t> columns);
+  /// What to add the row to: valid until the next call.
+  std::span<double> of(const store::Batch& batch, std::size_t row);
   /// Once, at the end: each group in the order of its cells' bytes.
   void drain(const Visit& visit);
 
  private:
+  /// Spells the row's group in `key_`.
+  std::string_view key_of(const store::Batch& batch, std::size_t row);
+  /// The key's own, or the free one that it would take.
+  std::uint32_t& slot_of(std::string_view key);
+  /// The group's number, from 1.
+  std::uint32_t find_or_add(std::string_view key);
   void move_to_sorter();
 
   std::size_t width_;
   std::size_t budget_;
-  std::size_t bytes_ = 0;
+  std::vector<std::size_t> columns_;
   std::string key_;
-  std::unordered_map<std::string, std::size_t> places_;  ///< in `sums_`
+  std::string cell_;
+  // The groups in memory.
+  TextPool texts_;
+  std::vector<Value> keys_;  ///< in `texts_`
   std::vector<double> sums_;
+  std::vector<std::uint32_t> slots_ =
+      std::vector<std::uint32_t>(64);    ///< an open hash table of groups, plus 1
+  std::vector<std::uint32_t> by_codes_;  ///< a short cut to them, where a few names make up all keys
   Sorter sorter_;
 };
 

@@ -48,14 +48,28 @@ TEST(Totals, AddUpEachGroupOnceAndInOrderUnderAnyBudget) {
   }
   for (const std::size_t budget : kBudgets) {
     Totals totals(1, {testing::TempDir(), budget});
-    const std::size_t columns[] = {0, 1};
-    for (std::size_t row = 0; row < batch.rows(); ++row) totals.of(batch, row, columns)[0] += row;
+    totals.group_by(schema, {0, 1});
+    for (std::size_t row = 0; row < batch.rows(); ++row) totals.of(batch, row)[0] += row;
     Groups groups;
     totals.drain([&](auto cells, auto sums) {
       groups.emplace_back(std::vector<std::string>(cells.begin(), cells.end()), sums[0]);
     });
     EXPECT_EQ(groups, Groups(expected.begin(), expected.end())) << budget;
   }
+}
+
+TEST(Totals, MatchNamesThatTwoTablesCodeDifferently) {
+  Totals totals(1, {testing::TempDir(), 3000});
+  for (const std::vector<std::string>& names : {std::vector<std::string>{"a", "b"}, {"b", "c"}}) {
+    const store::TableSchema schema{.columns = {{"station", store::Type::name, "", names}}};
+    const store::Batch batch{&schema, {0, 1, -1, 1}};
+    totals.group_by(schema, {0});
+    for (std::size_t row = 0; row < batch.rows(); ++row) ++totals.of(batch, row)[0];
+  }
+  std::string found;
+  totals.drain(
+      [&](auto cells, auto sums) { found += std::string(cells[0]) + std::to_string(int(sums[0])) + " "; });
+  EXPECT_EQ(found, "2 a1 b3 c2 ");
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -61,3 +62,13 @@ def test_completion_knows_the_tables_and_columns_of_the_results_named(desk):
     ]
     assert offers(desk, "fareflow export results od --where d") == ["date=", "destination="]
     assert offers(desk, "fareflow export results od -o ") == []
+
+
+@pytest.mark.skipif(not shutil.which("zsh"), reason="needs zsh")
+def test_zsh_gets_words_with_descriptions_or_files(desk):
+    script = """compdef() { :; }; _files() { print files; }; _describe() { print -l ${(P)2}; }
+        source <(fareflow completion zsh)
+        words=(fareflow tab) CURRENT=2; _fareflow
+        words=(fareflow tables '') CURRENT=3; _fareflow"""
+    done = subprocess.run(["zsh", "-fc", script], cwd=desk.folder, capture_output=True, text=True, check=True)
+    assert re.fullmatch(r"tables:List .*\nfiles\n", done.stdout)

@@ -36,13 +36,15 @@ def test_weeks_of_other_lengths_and_stations_compare_by_the_day(desk):
         "2,000 1,500 -500 -25.0 A → B",
         "0 70 +70 new 新 → A",
         "50 0 -50 -100.0 A → 关闭",
-        "2,200 1,700 -500 -22.7 those in both runs",
         "2,250 1,770 -480 -21.3 all",
-        "only before: A → 关闭",
-        "only after: 新 → A",
     ]
-    fewer = sections(desk.fareflow("compare", "one", "two", "--top", 1).stdout)["Trips by pair of stations"]
-    assert fewer[2:4] == ["2,000 1,500 -500 -25.0 A → B", "2,200 1,700 -500 -22.7 those in both runs"]
+    fewer = sections(desk.fareflow("compare", "one", "two", "--top", 1).stdout)
+    assert fewer["Trips by station of origin"][2:] == [
+        "2,050 1,500 -550 -26.8 A",
+        "2,250 1,700 -550 -24.4 those in both runs",
+        "2,250 1,770 -480 -21.3 all",
+        "only after: 新",
+    ]
     assert desk.fareflow("compare", "one", "one").stdout.endswith("All tables are the same.\n")
     assert "holds no results" in desk.fareflow("compare", "one", "three", status=2).stderr
 
@@ -73,7 +75,7 @@ def test_a_closed_section_shows_in_loads_and_times(desk):
         "0 60 +60 new 2: A → D",
         "0 60 +60 new 2: D → C",
     ]
-    assert any(" +1,600.0 " in line and line.endswith("A → C") for line in found["Mean seconds of a journey"])
+    assert any(" +1,600" in line and line.endswith("A → C") for line in found["Mean seconds of a journey"])
 
 
 def test_years_compare_without_ids_or_small_groups(desk):

@@ -170,6 +170,14 @@ def test_omx_adds_up_the_chosen_rows(metro):
         }
 
 
+def test_omx_says_how_many_rows_have_no_places(railway):
+    rows = railway.rows("purpose_shares")
+    done = railway.fareflow("export", "results", "purpose_shares", "-o", "t.omx")
+    assert f"{sum(row['origin'] == '' for row in rows)} rows lack" in done.stderr
+    with h5py.File(railway.folder / "t.omx") as file:
+        assert file["data/tickets"][:].sum() == sum(int(row["tickets"]) for row in rows if row["origin"])
+
+
 def test_omx_never_adds_up_times_or_shares(metro):
     with h5py.File(export(metro, "journey_times", "t.omx")) as file:
         names, seconds = list(file["lookup/name"].asstr()), file["data/mean_seconds"][:]

@@ -48,7 +48,7 @@ struct Change {
 Extent add_run(const Topic& topic, const store::Results& results, int side, Totals& totals) {
   Selection table(results, topic.table, {.rows = {.where = topic.where}});
   const store::TableSchema& schema = table.schema();
-  const std::vector<std::size_t> keys = columns_of(schema, topic.keys);
+  totals.group_by(schema, columns_of(schema, topic.keys));
   const std::size_t measure = topic.measure.empty() ? 0 : column_of(schema, topic.measure);
   const auto date = topic.measure.empty() ? std::nullopt : find_column(schema, "date");
   const auto period = date ? date : find_column(schema, "year");
@@ -58,7 +58,7 @@ Extent add_run(const Topic& topic, const store::Results& results, int side, Tota
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
       const double amount = topic.measure.empty() ? 1 : number_in(batch, row, measure);
       if (std::isnan(amount)) continue;
-      const std::span<double> sums = totals.of(batch, row, keys);
+      const std::span<double> sums = totals.of(batch, row);
       sums[side] += amount;
       sums[2 + side] += 1;
       if (period) extent.amounts[batch.value(row, *period)] += amount;
@@ -83,7 +83,6 @@ struct Changes {
   std::vector<Change> shown;
   Change all{"all"};
   Change in_both{"those in both runs"};
-  std::size_t groups_in_both = 0;
   std::array<std::size_t, 2> alone{};  ///< groups that only the run before has, and only the run after
   std::array<std::vector<std::string>, 2> examples;
   bool any = false;
@@ -111,7 +110,6 @@ Changes find_changes(const Topic& topic, Totals& totals, std::array<double, 2> d
       if (named && changes.examples[side].size() < kExamples)
         changes.examples[side].push_back(name_of(topic, cells));
     }
-    changes.groups_in_both += in_both ? 1 : 0;
     const bool changed = change.size() > 1e-9 * change.amounts[0];
     changes.any |= changed;
     const bool matters = topic.kind == Topic::kShares ? sums[0] + sums[1] > 0
@@ -134,13 +132,10 @@ std::string with_commas(double number, int decimals, const char* sign = "") {
 // Names come last, where their widths, which differ from their lengths in Chinese, upset no column.
 std::string lay_out(const Topic& topic, const Changes& changes) {
   std::vector<Change> lines = changes.shown;
-  if (topic.kind == Topic::kLevels && changes.groups_in_both > 0) {
-    Change& mean = lines.emplace_back("the mean of those in both runs", changes.in_both.amounts);
-    for (double& amount : mean.amounts) amount /= static_cast<double>(changes.groups_in_both);
-  }
   if (topic.kind == Topic::kMovers && changes.alone[0] + changes.alone[1] > 0)
     lines.push_back(changes.in_both);
-  if (topic.kind == Topic::kMovers || (topic.kind == Topic::kShares && lines.size() > 1))
+  if (topic.kind == Topic::kMovers || topic.kind == Topic::kFlows ||
+      (topic.kind == Topic::kShares && lines.size() > 1))
     lines.push_back(changes.all);
 
   double largest = 0;
@@ -168,10 +163,9 @@ std::string lay_out(const Topic& topic, const Changes& changes) {
     text += "  " + line.name + "\n";
   }
   for (const int side : {0, 1}) {
-    if (changes.alone[side] == 0 || topic.kind == Topic::kShares || topic.kind == Topic::kTally) continue;
-    // A few names say much of stations, and nothing of pairs.
-    const bool by_name =
-        topic.keys.size() == 1 ? topic.kind == Topic::kMovers : changes.alone[side] <= kExamples;
+    if (changes.alone[side] == 0 || (topic.kind != Topic::kMovers && topic.kind != Topic::kLevels)) continue;
+    // Of many times or routes, the first few say nothing.
+    const bool by_name = topic.kind == Topic::kMovers || changes.alone[side] <= kExamples;
     text += fmt::format("  only {}: {}\n", side == 0 ? "before" : "after",
                         list_some(changes.examples[side], changes.alone[side], by_name ? kExamples : 0));
   }
@@ -183,7 +177,7 @@ std::string lay_out(const Topic& topic, const Changes& changes) {
 std::string list_some(const std::vector<std::string>& names, std::size_t count, std::size_t most) {
   const std::span<const std::string> shown(names.data(), std::min(most, names.size()));
   const std::string rest = with_commas(static_cast<double>(count - shown.size()), 0);
-  if (shown.empty()) return rest;
+  if (shown.empty()) return rest + " in all";
   return fmt::format("{}{}", fmt::join(shown, ", "), count > shown.size() ? " and " + rest + " more" : "");
 }
 

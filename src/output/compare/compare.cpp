@@ -67,7 +67,7 @@ std::string compare_jobs(const store::Results& before, const store::Results& aft
     }
     if (values[0] != values[1]) lines += fmt::format("  {}: {} → {}\n", key, values[0], values[1]);
   }
-  return lines.empty() ? "\nThe jobs have the same settings, and name the same files.\n"
+  return lines.empty() ? "\nThe jobs have the same settings and file names.\n"
                        : "\nSettings and inputs\n" + lines;
 }
 

@@ -13,15 +13,16 @@ const std::vector<Topic>& topics_to_compare() {
        "rows"},
 
       {kMovers, "Tickets by city of departure", "city_od", {"origin"}, "trips"},
-      {kMovers, "Tickets by pair of cities", "city_od", {"origin", "destination"}, "trips"},
+      {kFlows, "Tickets by pair of cities", "city_od", {"origin", "destination"}, "trips"},
       {kMovers, "Residents by city", "residence", {"city"}},
       {kShares, "Rings by shape", "topology_shares", {"topology"}, "rings"},
       {kShares, "Passengers by type of chain", "chain_shares", {"type"}, "passengers"},
       {kShares, "Tickets by purpose", "purpose_shares", {"purpose"}, "tickets", {"by=year"}},
 
       {kShares, "Trips by mode", "od", {"mode"}, "trips"},
-      {kMovers, "Trips by pair of stations", "od", {"origin", "destination"}, "trips"},
-      {kMovers, "Entries by station", "station_flows", {"station"}, "entries"},
+      {kFlows, "Trips by pair of stations", "od", {"origin", "destination"}, "trips"},
+      {kMovers, "Trips by station of origin", "od", {"origin"}, "trips"},
+      {kMovers, "Exits by station", "station_flows", {"station"}, "exits"},
       {kMovers, "Entries by time of day", "station_flows", {"start"}, "entries"},
       {kShares, "Days by type", "day_types", {"label"}, "", {"line=all"}},
       {kMovers,
@@ -33,7 +34,7 @@ const std::vector<Topic>& topics_to_compare() {
       {kLevels, "Mean seconds of a journey", "journey_times", {"origin", "destination"}, "mean_seconds"},
       {kLevels, "Shares of routes", "route_shares", {"path"}, "share"},
 
-      {kMovers, "Commuters by home and work", "commuter_flows", {"home", "work"}, "commuters"},
+      {kFlows, "Commuters by home and work", "commuter_flows", {"home", "work"}, "commuters"},
       {kMovers, "Boardings on the custom buses by stop", "bus_routes", {"station"}, "boardings"},
   };
   return topics;

@@ -13,6 +13,7 @@ struct Topic {
     kTally,   ///< amounts of unlike things, which have no total
     kShares,  ///< a few parts of a whole, all shown in order
     kMovers,  ///< many parts of a whole, of which those that changed most are shown
+    kFlows,   ///< likewise, but between pairs, of which one that a run lacks merely had no trip
     kLevels,  ///< a value for each group, such as a time: only groups in both runs compare
   };
 

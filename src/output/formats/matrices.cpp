@@ -36,25 +36,12 @@ std::vector<std::size_t> measures_of(const store::TableSchema& table,
   return measures;
 }
 
-/// The names in two columns, sorted.
-class Zones {
- public:
-  void meet(const store::Batch& batch, std::size_t row, std::size_t column) {
-    if (batch.schema->columns[column].type == store::Type::name) {
-      const auto code = static_cast<std::size_t>(batch.value(row, column));
-      if (code >= met_.size()) met_.resize(code + 1);
-      if (met_[code]) return;
-      met_[code] = true;
-    }
-    const std::string_view name = batch.text(row, column);
-    if (!names_.contains(name)) names_.emplace(name);
+void meet(std::set<std::string, std::less<>>& zones, std::string_view from, std::string_view to) {
+  if (from.empty() || to.empty()) return;
+  for (const std::string_view name : {from, to}) {
+    if (!zones.contains(name)) zones.emplace(name);
   }
-  std::vector<std::string> sorted() const { return {names_.begin(), names_.end()}; }
-
- private:
-  std::vector<bool> met_;  ///< by code, which saves most look-ups
-  std::set<std::string, std::less<>> names_;
-};
+}
 
 }  // namespace
 
@@ -73,17 +60,12 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
   key.insert(key.end(), {ends->from, ends->to});
 
   Totals totals(measures.size() + 1, choice.spill);  // the last counts the rows
-  Zones met;
-  std::int64_t left_out = 0;
+  totals.group_by(schema, key);
+  std::set<std::string, std::less<>> met;
   selection.for_each_batch([&](const store::Batch& batch) {
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
-      if (batch.text(row, ends->from).empty() || batch.text(row, ends->to).empty()) {
-        ++left_out;
-        continue;
-      }
-      met.meet(batch, row, ends->from);
-      met.meet(batch, row, ends->to);
-      const std::span<double> sums = totals.of(batch, row, key);
+      const std::span<double> sums = totals.of(batch, row);
+      if (sums.back() == 0) meet(met, batch.text(row, ends->from), batch.text(row, ends->to));
       for (std::size_t i = 0; i < measures.size(); ++i) {
         const double number = number_in(batch, row, measures[i]);
         sums[i] += adding && std::isnan(number) ? 0 : number;
@@ -91,7 +73,7 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
       ++sums.back();
     }
   });
-  const std::vector<std::string> zones = met.sorted();
+  const std::vector<std::string> zones(met.begin(), met.end());
   if (zones.empty())
     throw InputError("no chosen row of " + table + " joins two places, so there is no matrix");
   const auto zone = [&](std::string_view name) {
@@ -100,7 +82,12 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
 
   store::OmxFile file(path, zones);
   std::optional<std::vector<std::string>> group;
+  std::int64_t left_out = 0;
   totals.drain([&](std::span<const std::string_view> cells, std::span<const double> sums) {
+    if (cells[by.size()].empty() || cells.back().empty()) {
+      left_out += std::llround(sums.back());
+      return;
+    }
     if (!adding && sums.back() > 1) {
       throw InputError(table +
                        " has several rows for one pair, and not all those numbers add up: choose counts by "

@@ -17,6 +17,9 @@ namespace {
 /// The writer holds a group of rows in memory, and a note on each group until the end.
 constexpr std::int64_t kGroupRows = 1 << 20;
 
+/// Arrow's own allocator takes fresh pages for every group of rows.
+arrow::MemoryPool* pool() { return arrow::system_memory_pool(); }
+
 void must(const arrow::Status& status) {
   if (!status.ok()) throw std::runtime_error("cannot write the Parquet file: " + status.ToString());
 }
@@ -57,7 +60,7 @@ class ArrowColumn {
   ArrowColumn(const store::ColumnSchema& column, std::size_t place)
       : stored_(column.type), type_(arrow_type_of(column.type)), place_(place) {
     if (stored_ != store::Type::name) return;
-    arrow::StringBuilder names;
+    arrow::StringBuilder names(pool());
     for (const std::string& name : column.names) must(names.Append(as_utf8(name, utf8_)));
     names_ = must(names.Finish())->data();
   }
@@ -87,8 +90,8 @@ class ArrowColumn {
   template <class Number, class Convert>
   std::shared_ptr<arrow::ArrayData> numbers(const store::Batch& batch, Convert convert) const {
     const auto rows = static_cast<std::int64_t>(batch.rows());
-    const std::shared_ptr<arrow::Buffer> known = must(arrow::AllocateEmptyBitmap(rows));
-    const std::shared_ptr<arrow::Buffer> buffer = must(arrow::AllocateBuffer(rows * sizeof(Number)));
+    const std::shared_ptr<arrow::Buffer> known = must(arrow::AllocateEmptyBitmap(rows, pool()));
+    const std::shared_ptr<arrow::Buffer> buffer = must(arrow::AllocateBuffer(rows * sizeof(Number), pool()));
     std::uint8_t* bits = known->mutable_data();
     auto* out = buffer->mutable_data_as<Number>();
     const Value least = stored_ == store::Type::name ? 0 : kMissing + 1;
@@ -104,7 +107,7 @@ class ArrowColumn {
   }
 
   std::shared_ptr<arrow::ArrayData> texts(const store::Batch& batch) {
-    arrow::StringBuilder builder;
+    arrow::StringBuilder builder(pool());
     must(builder.Reserve(static_cast<std::int64_t>(batch.rows())));
     std::string_view text;
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
@@ -130,7 +133,7 @@ class ArrowColumn {
 
 void write_parquet(Selection& table, const std::string& path) {
   parquet::WriterProperties::Builder properties;
-  properties.compression(parquet::Compression::SNAPPY)->max_row_group_length(kGroupRows);
+  properties.memory_pool(pool())->compression(parquet::Compression::SNAPPY)->max_row_group_length(kGroupRows);
   arrow::FieldVector fields;
   std::vector<ArrowColumn> columns;
   for (const store::ColumnSchema& column : table.schema().columns) {
@@ -146,7 +149,7 @@ void write_parquet(Selection& table, const std::string& path) {
   const auto schema = arrow::schema(fields);
   const auto file = must(arrow::io::FileOutputStream::Open(path));
   const auto writer = must(parquet::arrow::FileWriter::Open(
-      *schema, arrow::default_memory_pool(), file, properties.build(),
+      *schema, pool(), file, properties.build(),
       parquet::ArrowWriterProperties::Builder().set_use_threads(true)->build()));
   table.for_each_batch([&](const store::Batch& batch) {
     arrow::ArrayDataVector arrays;
