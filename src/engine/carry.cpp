@@ -1,5 +1,7 @@
 #include "engine/carry.hpp"
 
+#include <algorithm>
+
 #include "core/hash.hpp"
 #include "engine/row_codec.hpp"
 #include "engine/run_state.hpp"
@@ -39,6 +41,15 @@ void carry_cards(RunState& run) {
   }
   run.world.sum(pile.rows);
   run.timings.charge("earlier cards", "read");
+}
+
+DayRange changed_days(const RunState& run) {
+  std::vector<Day> days = run.job.replace_days;
+  for (const LoadedInput& loaded : run.inputs.loaded) {
+    if (loaded.days.size() > 0) days.insert(days.end(), {loaded.days.first, loaded.days.last});
+  }
+  if (days.empty()) return {};
+  return DayRange{std::ranges::min(days), std::ranges::max(days)}.within(run.job.period);
 }
 
 }  // namespace fareflow::engine

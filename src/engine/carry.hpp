@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/time.hpp"
+
+// What the engine itself takes over in an update.
 namespace fareflow::engine {
 
 struct RunState;
@@ -11,5 +14,9 @@ inline constexpr const char* kCarriedCards = ".carried_cards";
 
 /// Collective. Reads that table of the job's `previous` results, before any input.
 void carry_cards(RunState& run);
+
+/// From the first to the last day that the update adds to or replaces. The table of a tally stage that
+/// `updates` is counted again for these alone, and the rest is joined to it by store::Splice.
+DayRange changed_days(const RunState& run);
 
 }  // namespace fareflow::engine

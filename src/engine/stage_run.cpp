@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "comm/reduce.hpp"
+#include "engine/carry.hpp"
 #include "store/folder.hpp"
-#include "store/results.hpp"
 
 namespace fareflow::engine {
 namespace {
@@ -76,31 +76,31 @@ void StageRun::begin() {
     Space cells{.piles = {{.pile = run_.piles.add_pile()}}};
     for (const std::string& space : awaits_)
       cells.text_bytes += run_.inputs.spaces.at(space).text_bytes / 2 + 1;
-    cells.text_bytes += tally_->table_bytes() + earlier_bytes();
+    if (run_.job.update)
+      splice_.emplace(run_.job.previous, step_.name(), context_.names(), run_.job.period, changed_days(run_));
+    cells.text_bytes += tally_->table_bytes() + (splice_ ? splice_->bytes_left() : 0);
     cells.ownership = run_.ownership_for(cells.text_bytes);
     tally_exchange_.emplace(run_.world, cells.ownership, run_.job.exchange_bytes);
     run_.inputs.spaces[step_.name()] = cells;
-    if (run_.job.update) count_earlier(cells.ownership);
+    if (run_.job.update) count_earlier(cells.ownership.waves());
   }
   run_.timings.charge(computing_);
   if (awaits_.empty() && shape() != Shape::per_bucket) close_pass("");
 }
 
-std::int64_t StageRun::earlier_bytes() const {
-  if (!run_.job.update) return 0;
-  const store::Results earlier(run_.job.previous);
-  const store::StageEntry* entry = earlier.manifest().find(step_.name());
-  return entry == nullptr ? 0 : entry->file_bytes;
-}
-
-void StageRun::count_earlier(const comm::Ownership& ownership) {
+void StageRun::count_earlier(int waves) {
   counting_ = true;
-  const int rank = run_.world.rank();
-  for (int wave = 0; wave < ownership.waves(); ++wave) {
+  const int ranks = run_.world.size();
+  const auto first_of = [&](int share) {
+    return splice_->first_bucket() +
+           (splice_->end_bucket() - splice_->first_bucket()) * share / (waves * ranks);
+  };
+  for (int wave = 0; wave < waves; ++wave) {
+    const int share = wave * ranks + run_.world.rank();
     static_cast<TallyStage&>(*step_.stage)
-        .count_earlier(context_, ownership.first(wave, rank), ownership.end(wave, rank), *tally_);
+        .count_earlier(context_, first_of(share), first_of(share + 1), *tally_);
     run_.timings.charge(computing_);
-    close_wave(wave + 1 == ownership.waves());
+    close_wave(wave + 1 == waves);
   }
 }
 
@@ -182,6 +182,7 @@ void StageRun::store() {
   if (auto written = file_ ? file_->close(context_.model_, entry_) : std::nullopt)
     run_.unsynced.push_back(std::move(*written));
   file_.reset();
+  if (splice_ && run_.world.is_root()) splice_->join(run_.job.output, entry_);
   stored_ = true;
   context_.tables_ =
       std::vector<store::Table>(step_.declaration.tables.begin(), step_.declaration.tables.end());

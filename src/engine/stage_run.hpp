@@ -5,6 +5,7 @@
 #include <string>
 
 #include "engine/run_state.hpp"
+#include "store/splice.hpp"
 #include "store/stage_file.hpp"
 
 namespace fareflow::engine {
@@ -42,9 +43,8 @@ class StageRun {
   /// Where it works bucket by bucket; empty for other shapes.
   std::string own_space() const;
   void await_sources();
-  /// In an update: the size of the stage's earlier tables.
-  std::int64_t earlier_bytes() const;
-  void count_earlier(const comm::Ownership& ownership);
+  /// In an update: the earlier rows that `splice_` does not join.
+  void count_earlier(int waves);
   void open_file(bool shared);
   void store();
 
@@ -61,6 +61,7 @@ class StageRun {
   std::optional<Tally> tally_;
   std::optional<comm::Exchange> tally_exchange_;
   std::optional<store::StageFile> file_;
+  std::optional<store::Splice> splice_;
   store::StageEntry entry_;
 };
 

@@ -40,10 +40,13 @@ void refuse_foreign_files(const fs::path& folder) {
 }
 
 Manifest intact_stages(Manifest manifest, const std::string& folder) {
-  std::erase_if(manifest.stages, [&](const StageEntry& stage) {
+  const auto differs = [&](const std::pair<std::string, std::int64_t>& file) {
     std::error_code missing;
+    return std::cmp_not_equal(fs::file_size(folder + "/" + file.first, missing), file.second);
+  };
+  std::erase_if(manifest.stages, [&](const StageEntry& stage) {
     return !stage.file.empty() &&
-           std::cmp_not_equal(fs::file_size(folder + "/" + stage.file, missing), stage.file_bytes);
+           (differs({stage.file, stage.file_bytes}) || std::ranges::any_of(stage.sources, differs));
   });
   return manifest;
 }
@@ -101,7 +104,9 @@ void Folder::remove_unnamed_files() const {
        entry.increment(ignored)) {
     const std::string name = entry->path().filename();
     const auto names_it = [&](const Manifest& manifest) {
-      return std::ranges::count(manifest.stages, name, &StageEntry::file) > 0;
+      return std::ranges::any_of(manifest.stages, [&](const StageEntry& stage) {
+        return stage.file == name || stage.sources.contains(name);
+      });
     };
     if (is_stage_file(name) && !names_it(committed_) && !names_it(unfinished_))
       fs::remove(entry->path(), ignored);

@@ -83,6 +83,44 @@ Handle create_dataset(Handle file, const std::string& path, Element element, std
                             Local(H5Screate_simple(1, &extent, &limit)), link, creation, access));
 }
 
+void create_virtual(Handle file, const std::string& path, Element element,
+                    const std::vector<Stretch>& stretches) {
+  hsize_t extent = 0;
+  for (const Stretch& stretch : stretches) extent += stretch.count;
+  const Local whole(H5Screate_simple(1, &extent, nullptr));
+  const Local creation(H5Pcreate(H5P_DATASET_CREATE));
+  for (hsize_t start = 0; const Stretch& stretch : stretches) {
+    const hsize_t first = stretch.first, count = stretch.count, end = first + count;
+    const Local source(H5Screate_simple(1, &end, nullptr));
+    checked(H5Sselect_hyperslab(source, H5S_SELECT_SET, &first, nullptr, &count, nullptr));
+    checked(H5Sselect_hyperslab(whole, H5S_SELECT_SET, &start, nullptr, &count, nullptr));
+    checked(H5Pset_virtual(creation, whole, stretch.file.c_str(), path.c_str(), source));
+    start += count;
+  }
+  checked(
+      H5Dcreate2(file, path.c_str(), Local(new_type(element)), whole, H5P_DEFAULT, creation, H5P_DEFAULT));
+}
+
+std::vector<Stretch> stretches_of(Handle dataset) {
+  const Local creation(H5Dget_create_plist(dataset));
+  std::size_t count = 0;
+  if (H5Pget_layout(creation) == H5D_VIRTUAL) checked(H5Pget_virtual_count(creation, &count));
+  std::vector<Stretch> stretches;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::string file(checked(H5Pget_virtual_filename(creation, i, nullptr, 0)), '\0');
+    checked(H5Pget_virtual_filename(creation, i, file.data(), file.size() + 1));
+    hsize_t first = 0, last = 0;
+    checked(H5Sget_select_bounds(Local(H5Pget_virtual_srcspace(creation, i)), &first, &last));
+    stretches.push_back(
+        {file, static_cast<std::int64_t>(first), static_cast<std::int64_t>(last - first + 1)});
+  }
+  return stretches;
+}
+
+void copy(Handle dataset, Handle file, const std::string& path) {
+  checked(H5Ocopy(dataset, ".", file, path.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+}
+
 Handle open_dataset(Handle file, const std::string& path) {
   const Local access(H5Pcreate(H5P_DATASET_ACCESS));
   checked(H5Pset_chunk_cache(access, 0, 0, 0));

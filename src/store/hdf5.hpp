@@ -41,6 +41,20 @@ void close_file(Handle file);
 /// With `chunk` 0 the size is fixed; else the dataset can be resized. Missing groups are made.
 Handle create_dataset(Handle file, const std::string& path, Element element, std::int64_t size,
                       std::int64_t chunk = 0);
+/// Consecutive elements of a dataset, in a file of the same folder.
+struct Stretch {
+  std::string file;
+  std::int64_t first;
+  std::int64_t count;
+};
+
+/// A dataset that shows stretches of those with the same path in other files, end to end.
+void create_virtual(Handle file, const std::string& path, Element element,
+                    const std::vector<Stretch>& stretches);
+/// Empty unless the dataset is virtual.
+std::vector<Stretch> stretches_of(Handle dataset);
+void copy(Handle dataset, Handle file, const std::string& path);
+
 Handle open_dataset(Handle file, const std::string& path);
 void resize(Handle dataset, std::int64_t size);
 std::int64_t size_of(Handle dataset);

@@ -48,6 +48,7 @@ Json write_stage(const StageEntry& stage) {
   Json json{{"name", stage.name},     {"fingerprint", hex(stage.fingerprint)},
             {"file", stage.file},     {"file_bytes", stage.file_bytes},
             {"counts", stage.counts}, {"tables", Json::array()}};
+  if (!stage.sources.empty()) json["sources"] = stage.sources;
   if (stage.model_hash) json["model_hash"] = hex(*stage.model_hash);
   for (const TableEntry& table : stage.tables) {
     Json& entry = json["tables"].emplace_back(table.schema);
@@ -60,6 +61,7 @@ Json write_stage(const StageEntry& stage) {
 StageEntry read_stage(const Json& json) {
   StageEntry stage{json.at("name"), from_hex(json.at("fingerprint")), json.at("file"), json.at("file_bytes")};
   stage.counts = json.at("counts");
+  if (json.contains("sources")) json["sources"].get_to(stage.sources);
   if (json.contains("model_hash")) stage.model_hash = from_hex(json["model_hash"]);
   for (const Json& table : json.at("tables"))
     stage.tables.push_back({table, table.at("rows"), from_hex(table.at("digest"))});

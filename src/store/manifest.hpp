@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ struct StageEntry {
   std::optional<std::uint64_t> model_hash;
   std::vector<TableEntry> tables;
   std::vector<RowCount> counts;
+  /// Other files of the folder in which its rows lie, with their sizes: see Splice.
+  std::map<std::string, std::int64_t> sources;
 };
 
 /// What a results folder holds. Whatever it does not name does not count.

@@ -1,6 +1,7 @@
 """Frequent trips, and updates that add or replace days, through the program."""
 
 import datetime
+import itertools
 import random
 import shutil
 from collections import defaultdict
@@ -230,3 +231,38 @@ def test_updates_of_damaged_taps_equal_a_full_run_with_the_same_repair_model(des
     run("third", fresh.values(), "update=true", "previous=../second", replaced, window, ranks=3)
     run("full", (days | fresh).values(), "trips.model=../second", window, ranks=2)
     assert_same(desk, "third")
+
+
+def test_daily_updates_share_the_rows_of_earlier_days_and_leave_few_files(desk):
+    header = "date,origin,destination,trips\n"
+    pairs = list(itertools.product(STATIONS, repeat=2))
+    days = [[f"{date(day)},{a},{b},{day + i + 1}\n" for i, (a, b) in enumerate(pairs)] for day in range(38)]
+    options = {"input": "od_counts", "only": "od"}
+
+    def files(results):
+        return list((desk.folder / results).glob("od*.h5"))
+
+    run_days(desk, "day2", header + "".join(days[0] + days[1] + days[2]), **options)
+    most_files = 0
+    for day in range(3, 38):
+        # A moving window cuts into the first day that it keeps.
+        update = "update=true", f"previous=day{day - 1}", f"period.from={date(day // 30)}"
+        run_days(desk, f"day{day}", header + "".join(days[day]), *update, **options)
+        shutil.rmtree(desk.folder / f"day{day - 1}")
+        most_files = max(most_files, len(files(f"day{day}")))
+    assert 2 < len(files("day37")) < most_files <= 33
+
+    corrected = days[35][::2]
+    update = "update=true", "previous=day37", f"replace_days=[{date(35)}]"
+    run_days(desk, "last", header + "".join(corrected), *update, ranks=2, **options)
+    assert any(path.stat().st_nlink > 1 for path in files("last"))
+    kept = [row for day in (*days[1:35], corrected, *days[36:]) for row in day]
+    run_days(desk, "full", header + "".join(kept), **options)
+    assert desk.tables("last")["od"] == desk.tables("full")["od"]
+    assert desk.csv("od", "last") == desk.csv("od", "full")
+
+    # A file that holds some of the rows is missed by a reader, and made again by the same run.
+    next(path for path in files("last") if path.stat().st_nlink > 1).unlink()
+    assert "damaged" in desk.fareflow("export", "last", "od", status=2).stderr
+    run_days(desk, "last", header + "".join(corrected), *update, **options)
+    assert desk.csv("od", "last") == desk.csv("od", "full")
