@@ -2,15 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
+#include <utility>
 
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/bytes.hpp"
 #include "core/error.hpp"
-#include "core/hash.hpp"
 #include "core/text.hpp"
+#include "input/memo.hpp"
 #include "input/parse_number.hpp"
 #include "input/parse_time.hpp"
 #include "input/words.hpp"
@@ -27,13 +27,6 @@ std::string clean(std::string_view cell) {
   return normalise(quoted ? bare.substr(1, bare.size() - 2) : cell);
 }
 
-template <class Word>
-Word load(const char* bytes) {
-  Word word;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
-}
-
 /// Whether it is sure to need no cleaning: at least 5 bytes, all of them ASCII from `0` on.
 bool is_plain(std::string_view text) {
   constexpr std::uint64_t kOnes = 0x0101010101010101;
@@ -43,10 +36,10 @@ bool is_plain(std::string_view text) {
   const char* start = text.data();
   const char* end = start + text.size();
   if (text.size() < 8) {
-    inspect(load<std::uint32_t>(start) | std::uint64_t{load<std::uint32_t>(end - 4)} << 32);
+    inspect(load_word<std::uint32_t>(start) | std::uint64_t{load_word<std::uint32_t>(end - 4)} << 32);
   } else {
-    for (const char* at = start; at + 8 < end; at += 8) inspect(load<std::uint64_t>(at));
-    inspect(load<std::uint64_t>(end - 8));
+    for (const char* at = start; at + 8 < end; at += 8) inspect(load_word<std::uint64_t>(at));
+    inspect(load_word<std::uint64_t>(end - 8));
   }
   return (odd & 0x80 * kOnes) == 0;
 }
@@ -58,53 +51,6 @@ bool in_years(Seconds time) {
 }
 
 }  // namespace
-
-/// The values of the cells met so far. Most names fit in a key of two words, which compares without a call.
-class CellReader::Memo {
- public:
-  template <class Read>
-  Value find_or(std::string_view cell, Read read) {
-    if (cell.size() > 16) return find_or(long_, cell, read);
-    const char* start = cell.data();
-    const char* end = start + cell.size();
-    Key key{0, 0, cell.size()};
-    if (cell.size() >= 8) {
-      key.head = load<std::uint64_t>(start);
-      key.tail = load<std::uint64_t>(end - 8);
-    } else if (cell.size() >= 4) {
-      key.head = load<std::uint32_t>(start);
-      key.tail = load<std::uint32_t>(end - 4);
-    } else {
-      for (const char byte : cell) key.head = key.head << 8 | static_cast<unsigned char>(byte);
-    }
-    return find_or(short_, key, read);
-  }
-
- private:
-  static constexpr std::size_t kMostEntries = 1 << 18;
-
-  struct Key {
-    std::uint64_t head;
-    std::uint64_t tail;
-    std::size_t size;
-    bool operator==(const Key&) const = default;
-  };
-  struct Hash {
-    using is_transparent = void;
-    std::size_t operator()(const Key& key) const { return key.head * kGoldenRatio + key.tail + key.size; }
-    std::size_t operator()(std::string_view text) const { return hash_bytes(text); }
-  };
-
-  template <class Map, class Lookup, class Read>
-  static Value find_or(Map& map, const Lookup& key, Read read) {
-    if (const auto found = map.find(key); found != map.end()) return found->second;
-    if (map.size() == kMostEntries) map.clear();
-    return map.emplace(key, read()).first->second;
-  }
-
-  boost::unordered_flat_map<Key, Value, Hash> short_;
-  boost::unordered_flat_map<std::string, Value, Hash, std::equal_to<>> long_;
-};
 
 CellReader::CellReader(const Role& role, int place, FileContext& context)
     : role_(role),
@@ -134,7 +80,7 @@ void CellReader::read(std::span<const std::string_view> cells, const Block& bloc
     }
   };
   if (role_.kind == Kind::id || role_.kind == Kind::text) {
-    each([&](std::string_view cell) { return read_text(cell, texts); });
+    read_texts(cells, values, texts);
   } else if (role_.kind == Kind::time) {
     each([&](std::string_view cell) {
       const Seconds time = parse_usual_time(cell);
@@ -189,11 +135,33 @@ void CellReader::read_times(const TimeCells& times, Value* values) {
   }
 }
 
-Value CellReader::read_text(std::string_view cell, TextPool& texts) {
-  if (is_plain(cell)) {
-    if (cell.front() <= '9') context_.clues.plain |= role_bit_;
-    return texts.add(cell);
+void CellReader::read_texts(std::span<const std::string_view> cells, Value* values, TextPool& texts) {
+  std::size_t used = texts.bytes.size();
+  std::size_t most = used;
+  for (const std::string_view cell : cells) most += cell.size();
+  texts.bytes.resize(most);
+  char* const pool = texts.bytes.data();
+  bool digit_first = false;
+  bool all_plain = true;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    const std::string_view cell = cells[row];
+    if (!is_plain(cell)) {
+      values[row] = kMissing;
+      all_plain = false;
+      continue;
+    }
+    digit_first |= cell.front() <= '9';
+    copy_short(pool + used, cell.data(), cell.size());
+    values[row] = TextPool::place(std::exchange(used, used + cell.size()), cell.size());
   }
+  texts.bytes.resize(used);
+  if (digit_first) context_.clues.plain |= role_bit_;
+  for (row_ = 0; !all_plain && row_ < cells.size(); ++row_) {
+    if (values[row_] == kMissing) values[row_] = read_text(cells[row_], texts);
+  }
+}
+
+Value CellReader::read_text(std::string_view cell, TextPool& texts) {
   const std::string text = clean(cell);
   if (means_missing(text)) return kMissing;
   return is_spreadsheet_error(text) ? kUnreadable : texts.add(without_spreadsheet_marks(text));

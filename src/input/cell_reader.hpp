@@ -14,6 +14,8 @@
 
 namespace fareflow::input {
 
+class Memo;
+
 /// Stands among the values for a cell that could not be read.
 inline constexpr Value kUnreadable = kMissing + 1;
 
@@ -45,8 +47,7 @@ class CellReader {
   std::string complaint() const;
 
  private:
-  class Memo;
-
+  void read_texts(std::span<const std::string_view> cells, Value* values, TextPool& texts);
   void read_times(const TimeCells& times, Value* values);
   void read_coded(const CodedCells& cells, Value* values);
   Value read_text(std::string_view cell, TextPool& texts);

@@ -8,6 +8,7 @@
 #include <arrow/csv/parser.h>
 
 #include "input/formats/records.hpp"
+#include "input/formats/simple_cells.hpp"
 #include "input/formats/window.hpp"
 
 namespace fareflow::input {
@@ -29,7 +30,7 @@ auto visitor(Take take) {
   };
 }
 
-/// Records of delimited text, as Arrow's parser cuts them.
+/// Records of delimited text, as Arrow's parser cuts them. It is asked only if they are not simple.
 class DelimitedBlock final : public Block, public RecordParser {
  public:
   DelimitedBlock(char delimiter, Binding binding) : delimiter_(delimiter), binding_(std::move(binding)) {}
@@ -48,7 +49,8 @@ class DelimitedBlock final : public Block, public RecordParser {
 
   char delimiter_;
   Binding binding_;
-  std::unique_ptr<arrow::csv::BlockParser> parser_;
+  SimpleCells simple_;
+  std::unique_ptr<arrow::csv::BlockParser> parser_;  ///< null for simple cells
   std::vector<std::vector<std::string_view>> columns_;
   std::vector<bool> visited_;
   std::vector<std::int64_t> row_lines_;  ///< empty if every line is one row
@@ -74,6 +76,14 @@ std::unique_ptr<RecordParser> delimited_parser(char delimiter, Binding binding) 
 std::size_t DelimitedBlock::parse(std::string_view text) {
   const int width = binding_.width;
   broken.clear();
+  columns_.resize(width);
+  visited_.assign(width, false);
+  row_lines_.clear();
+  parser_.reset();
+  if (simple_.split(text, delimiter_, width)) {
+    lines_ = static_cast<std::int64_t>(simple_.rows());
+    return text.size();
+  }
   auto options = options_for(delimiter_);
   options.invalid_row_handler = [this, width](const arrow::csv::InvalidRow& row) {
     const std::int64_t lines = 1 + count_line_ends(row.text);
@@ -82,14 +92,10 @@ std::size_t DelimitedBlock::parse(std::string_view text) {
                       std::clamp<std::int64_t>(records, 1, lines)});
     return arrow::csv::InvalidRowResult::Skip;
   };
-  parser_.reset();
   parser_ = std::make_unique<arrow::csv::BlockParser>(options, width, 0, INT_MAX);
   std::uint32_t bytes = 0;
   if (const arrow::Status status = parser_->Parse(text, &bytes); !status.ok())
     throw std::runtime_error(status.message());
-  columns_.resize(width);
-  visited_.assign(width, false);
-  row_lines_.clear();
   lines_ = text.find('"') == std::string_view::npos ? parser_->total_num_rows()
                                                     : count_line_ends(text.substr(0, bytes));
   if (lines_ != parser_->num_rows()) number_lines();
@@ -115,15 +121,18 @@ void DelimitedBlock::number_lines() {
   }
 }
 
-std::size_t DelimitedBlock::size() const { return parser_->num_rows(); }
+std::size_t DelimitedBlock::size() const { return parser_ ? parser_->num_rows() : simple_.rows(); }
 
 std::span<const std::string_view> DelimitedBlock::cells(int column) {
   std::vector<std::string_view>& cells = columns_[column];
-  if (!visited_[column]) {
-    cells.resize(size());
+  if (visited_[column]) return cells;
+  visited_[column] = true;
+  cells.resize(size());
+  if (parser_) {
     std::ignore = parser_->VisitColumn(
         column, visitor([next = cells.data()](std::string_view cell) mutable { *next++ = cell; }));
-    visited_[column] = true;
+  } else {
+    simple_.fill(column, cells);
   }
   return cells;
 }

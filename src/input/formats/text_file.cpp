@@ -191,7 +191,8 @@ std::size_t TextFile::read_records(std::size_t bytes) {
     text = decode(further);
     if (const std::size_t record = split_record(text.substr(parsed), delimiter_).bytes; record > 0) {
       text = text.substr(0, parsed + record);
-      parser_->parse(text);
+      // A copy, since the cells may point into it and the window may move.
+      parser_->parse(ended_text_ = std::string(text));
       end = 0;
       for (std::int64_t line = 0; line < parser_->lines(); ++line)
         end = window_.line_start_from(end + 1, kLongestRecord);

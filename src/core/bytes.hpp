@@ -1,0 +1,45 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <initializer_list>
+#include <string_view>
+
+// Several bytes at once, at any alignment. The first byte is a word's lowest.
+namespace fareflow {
+
+static_assert(std::endian::native == std::endian::little);
+
+template <class Word>
+Word load_word(const char* bytes) {
+  Word word;
+  std::memcpy(&word, bytes, sizeof word);
+  return word;
+}
+
+template <class Word>
+void store_word(char* bytes, Word word) {
+  std::memcpy(bytes, &word, sizeof word);
+}
+
+/// As memcpy, but without its call for the 8 to 24 bytes of a usual id.
+inline void copy_short(char* to, const char* from, std::size_t size) {
+  if (size < 8 || size > 24) {
+    if (size > 0) std::memcpy(to, from, size);
+    return;
+  }
+  for (const std::size_t start : {std::size_t{0}, size / 2 - 4, size - 8})
+    store_word(to + start, load_word<std::uint64_t>(from + start));
+}
+
+/// As ==, and likewise without a call.
+inline bool same_bytes(std::string_view a, std::string_view b) {
+  if (a.size() != b.size() || a.size() < 8 || a.size() > 24) return a == b;
+  std::uint64_t differing = 0;
+  for (const std::size_t start : {std::size_t{0}, a.size() / 2 - 4, a.size() - 8})
+    differing |= load_word<std::uint64_t>(a.data() + start) ^ load_word<std::uint64_t>(b.data() + start);
+  return differing == 0;
+}
+
+}  // namespace fareflow
