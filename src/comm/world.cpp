@@ -22,7 +22,7 @@ struct PeerFailed {
 
 /// EX_TEMPFAIL, which tells a batch script to try again.
 constexpr int kStopped = 75;
-volatile std::sig_atomic_t stop_requested = 0;
+volatile std::sig_atomic_t signalled = 0;
 
 /// MPI's counts are ints, so long messages go in pieces.
 constexpr std::size_t kPieceBytes = 1 << 30;
@@ -84,16 +84,15 @@ std::pair<int, int> World::first_failure(int status) const {
 
 void World::stop_on_signals() {
   struct sigaction action{};
-  action.sa_handler = [](int) { stop_requested = 1; };
+  action.sa_handler = [](int) { signalled = 1; };
   action.sa_flags = SA_RESTART | SA_RESETHAND;
   for (const int number : {SIGUSR1, SIGTERM, SIGINT}) sigaction(number, &action, nullptr);
 }
 
+bool World::stop_requested() { return signalled != 0; }
+
 void World::check() {
-  const auto [first, status] = first_failure(stop_requested != 0 ? kStopped : 0);
-  if (status == kStopped && first == rank_)
-    print_error("stopped by a signal. Earlier results are untouched, and the same command goes on");
-  if (status != 0) throw PeerFailed{status};
+  if (const int status = first_failure(0).second; status != 0) throw PeerFailed{status};
 }
 
 int World::agree(const std::function<void()>& work) {
@@ -108,6 +107,12 @@ int World::agree(const std::function<void()>& work) {
   } catch (const InputError& error) {
     status = 2;
     message = error.what();
+  } catch (const Stopped& stop) {
+    status = kStopped;
+    message = stop.what();
+  } catch (const OutOfRoom& error) {
+    status = 1;
+    message = error.cause.what();
   } catch (const std::bad_alloc&) {
     status = 1;
     message = "out of memory: lower memory_per_rank, or use more machines";

@@ -2,12 +2,27 @@
 
 #include <cstdint>
 #include <functional>
+#include <new>
+#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <vector>
 
 namespace fareflow::comm {
+
+/// Thrown by all ranks together, once the run can stop for a signal. Its status is 75.
+struct Stopped : std::runtime_error {
+  Stopped()
+      : std::runtime_error(
+            "stopped by a signal. Earlier results are untouched, and the same command goes on") {}
+};
+
+/// An allocation that failed for another cause than the lack of memory.
+struct OutOfRoom : std::bad_alloc {
+  explicit OutOfRoom(const char* what) : cause(what) {}
+  std::runtime_error cause;
+};
 
 /// All ranks of the job. Making one starts MPI, so a process makes one only.
 ///
@@ -28,9 +43,10 @@ class World {
   /// Runs `work` on every rank and returns the exit status, the same on all: 0, 2 after an InputError,
   /// else 1. The lowest rank that failed prints its message.
   int agree(const std::function<void()>& work);
-  /// From now on SIGUSR1, SIGTERM or SIGINT on any rank ends agree() at the next collective, with status 75.
-  /// The same signal a second time ends the process.
+  /// From now on SIGUSR1, SIGTERM or SIGINT only asks this rank to stop. The same signal a second time ends
+  /// the process.
   static void stop_on_signals();
+  static bool stop_requested();
   /// A barrier, which throws if a rank has failed. Call it before another library's collective.
   void check();
   /// For a failure in the middle of a collective, where the ranks can no longer meet.

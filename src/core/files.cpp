@@ -3,12 +3,14 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <future>
 #include <system_error>
 #include <utility>
 
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -27,6 +29,10 @@ struct stat status_of(const std::string& path) {
 
 }  // namespace
 
+struct BackgroundSync {
+  std::future<int> error;
+};
+
 File::File(std::string path, int flags, int mode)
     : path_(std::move(path)), descriptor_(open(path_.c_str(), flags | O_CLOEXEC, mode)) {
   if (descriptor_ < 0) fail("open");
@@ -43,9 +49,12 @@ File File::scratch(const std::string& folder) {
 }
 
 File::File(File&& other) noexcept
-    : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
+    : path_(std::move(other.path_)),
+      descriptor_(std::exchange(other.descriptor_, -1)),
+      syncing_(std::move(other.syncing_)) {}
 
 File::~File() {
+  syncing_.reset();
   if (descriptor_ >= 0) close(descriptor_);
 }
 
@@ -70,9 +79,30 @@ void File::write_at(std::int64_t offset, std::string_view bytes) {
   }
 }
 
-void File::start_sync() { sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+void* File::map(std::size_t bytes) {
+  errno = posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes));
+  if (errno != 0) fail("write");
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor_, 0);
+  if (memory == MAP_FAILED) fail("map");
+  return memory;
+}
+
+// Only a real sync reaches past the caches of the disk or of a virtual machine's host.
+void File::start_sync() {
+  if (syncing_ && syncing_->error.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
+  finish_sync();
+  syncing_ = std::make_unique<BackgroundSync>(
+      std::async(std::launch::async, [file = descriptor_] { return fdatasync(file) == 0 ? 0 : errno; }));
+}
+
+// The system reports a lost write to one sync only.
+void File::finish_sync() {
+  errno = syncing_ ? std::exchange(syncing_, nullptr)->error.get() : 0;
+  if (errno != 0) fail("write");
+}
 
 void File::sync() {
+  finish_sync();
   if (fsync(descriptor_) != 0) fail("write");
 }
 

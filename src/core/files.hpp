@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -20,6 +21,8 @@ class File {
 
   void read_at(std::int64_t offset, std::span<char> bytes) const;
   void write_at(std::int64_t offset, std::string_view bytes);
+  /// Makes the file this long, and lays it in memory until munmap(). Its room on the disk is taken at once.
+  void* map(std::size_t bytes);
   /// Lets the disk begin on what was written, so that sync() finds little left to do.
   void start_sync();
   void sync();
@@ -28,10 +31,12 @@ class File {
 
  private:
   File(int descriptor, std::string path);
+  void finish_sync();
   [[noreturn]] void fail(std::string_view action) const;
 
   std::string path_;
   int descriptor_;
+  std::unique_ptr<struct BackgroundSync> syncing_;
 };
 
 std::string read_file(const std::string& path);

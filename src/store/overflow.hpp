@@ -1,0 +1,14 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+namespace fareflow::store {
+
+/// From now on the process keeps to about `budget_bytes` of memory, whatever its stages ask for. A large
+/// array that the heap has no room for is laid in an unnamed file in `scratch_folder` instead, and only a
+/// window of such arrays stays resident. That is slower than the piles' own spilling, and is there for what
+/// cannot be cut up: one id with millions of rows, a large model, a "small" input that is not.
+void overflow_past(std::size_t budget_bytes, const std::string& scratch_folder);
+
+}  // namespace fareflow::store
