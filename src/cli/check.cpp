@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "engine/fingerprint.hpp"
 #include "engine/run_state.hpp"
 #include "input/sample.hpp"
 #include "stages/list.hpp"
@@ -193,7 +194,8 @@ std::string check_job(const engine::RunOptions& options) {
   Findings findings{plan.load(options.job, options.overrides)};
   plan.select(options.only);
   const store::Manifest earlier = store::inspect_folder(findings.job.output);
-  plan.reuse(findings.job, earlier);
+  plan.take_fingerprints(engine::Fingerprints(findings.job));
+  plan.reuse(earlier);
   read_samples(findings);
   return report(findings, plan, earlier);
 }

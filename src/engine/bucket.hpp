@@ -14,6 +14,7 @@ namespace fareflow::engine {
 enum class Outcome { ignored, repaired };
 
 /// The bucket that the stages of a pass are visiting: whole histories of some people, or a tally's cells.
+/// A bucket with many people comes in several slices, one after the other and under one number.
 class Bucket {
  public:
   int number() const { return number_; }

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+
+#include "engine/bucket_sorter.hpp"
 #include "engine/run_state.hpp"
 
 namespace fareflow::engine {
@@ -10,16 +14,16 @@ class BucketLoader {
   /// `tally` is given for a space of cells.
   BucketLoader(RunState& run, const std::string& space, Tally* tally);
 
-  /// Null if the bucket is empty.
-  Bucket* load(int number);
+  /// Calls `visit` for each slice of the bucket, and so not at all if it is empty.
+  void load(int number, const std::function<void(Bucket&)>& visit);
 
  private:
   RunState& run_;
   const Space& space_;
   Tally* tally_;
-  std::vector<input::Rows> unsorted_;
   std::string cell_bytes_;
   Bucket bucket_;
+  std::optional<BucketSorter> sorter_;
 };
 
 }  // namespace fareflow::engine

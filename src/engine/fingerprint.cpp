@@ -56,9 +56,10 @@ bool are_related(const input::InputSchema& first, const input::InputSchema& seco
 
 Fingerprints::Fingerprints(const Job& job)
     : job_(job),
+      build_(hash_bytes(read_file("/proc/self/exe"))),
       common_(hash_bytes(fmt::format("{}", std::tuple(job.calendars, job.period.first, job.period.last,
                                                       job.service_day_start, job.seed)),
-                         hash_bytes(read_file("/proc/self/exe")))) {
+                         build_)) {
   if (job.update)
     common_ = hash_bytes(fmt::format("{}", job.replace_days),
                          combine(common_, hash_path("previous", job.previous)));
@@ -68,9 +69,13 @@ Fingerprints::Fingerprints(const Job& job)
   }
 }
 
-std::uint64_t Fingerprints::of(const Step& step, const std::vector<Step>& steps, std::uint64_t extra) const {
+std::uint64_t Fingerprints::of_reading() const {
+  return hash_bytes(fmt::format("{} {}", inputs_, job_.read_bytes), build_);
+}
+
+std::uint64_t Fingerprints::of(const Step& step, const std::vector<Step>& steps) const {
   const Declaration& declaration = step.declaration;
-  std::uint64_t hash = combine(hash_bytes(declaration.name, common_), extra);
+  std::uint64_t hash = hash_bytes(declaration.name, common_);
   for (const Setting& setting : declaration.settings) {
     hash = setting.is_path ? combine(hash, hash_path(setting.key, setting.show()))
                            : hash_bytes(setting.show(), hash);

@@ -15,10 +15,13 @@ class Fingerprints {
   explicit Fingerprints(const Job& job);
 
   /// The earlier steps must have theirs.
-  std::uint64_t of(const Step& step, const std::vector<Step>& steps, std::uint64_t extra) const;
+  std::uint64_t of(const Step& step, const std::vector<Step>& steps) const;
+  /// Of the rows as they are read, and of the blocks that they come in.
+  std::uint64_t of_reading() const;
 
  private:
   const Job& job_;
+  std::uint64_t build_;
   std::uint64_t common_;
   std::map<std::string, std::uint64_t> inputs_;
 };

@@ -4,8 +4,9 @@
 
 #include "comm/reduce.hpp"
 #include "core/error.hpp"
+#include "engine/bucket_sorter.hpp"
 #include "engine/carry.hpp"
-#include "engine/row_codec.hpp"
+#include "engine/checkpoints.hpp"
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
 #include "input/reader.hpp"
@@ -22,11 +23,13 @@ using Layouts = std::vector<input::Layout>;
 
 class Ingestion {
  public:
-  explicit Ingestion(RunState& run) : run_(run), inputs_(run.inputs) {}
+  Ingestion(RunState& run, SavedReading& saved, Checkpoints& checkpoints)
+      : run_(run), inputs_(run.inputs), saved_(saved), checkpoints_(checkpoints) {}
 
   void read_all() {
     lay_out_spaces();
     if (run_.job.update) carry_cards(run_);
+    dictionary_.share(saved_.names());
     for (const input::InputSchema& schema : input::input_schemas()) {
       if (run_.job.inputs.contains(schema.name)) read(schema);
       if (schema.name == "aliases") dictionary_.set_aliases(unpack_small(schema));
@@ -60,32 +63,31 @@ class Ingestion {
     for (auto& entry : inputs_.spaces) entry.second.ownership = run_.ownership_for(entry.second.text_bytes);
   }
 
-  RowPile& pile_of(const std::string& space, const input::InputSchema& schema) {
-    return *std::ranges::find(inputs_.spaces.at(space).piles, schema.name, &RowPile::input);
-  }
-
   void read(const input::InputSchema& schema) {
     const Layouts& layouts = run_.job.inputs.at(schema.name);
-    input::Spellings spellings = first_spellings(layouts);
+    const ReadingProgress* saved = saved_.find(schema.name);
+    ReadingProgress progress = saved != nullptr ? *saved : ReadingProgress{0, first_spellings(layouts)};
+    if (saved != nullptr)
+      run_.progress.say(fmt::format("{}: going on after {} saved rows", schema.name, saved->account.read));
 
     run_.progress.start("reading " + schema.name);
-    LoadedInput loaded{&schema};
-    do {
-      loaded.account = read_once(schema, spellings);
-    } while (settle(layouts, loaded.account, spellings));
-    refuse_if_unusable(schema, layouts, loaded.account, run_.job.max_rejected);
-
-    const input::Account& account = loaded.account;
-    loaded.days = days_of(schema, account, run_.job);
+    read_on(schema, progress);
+    while (settle(layouts, progress.account, progress.spellings)) {
+      progress = {progress.attempt + 1, progress.spellings};
+      read_on(schema, progress);
+    }
+    const input::Account& account = progress.account;
+    refuse_if_unusable(schema, layouts, account, run_.job.max_rejected);
     run_.progress.finish(
         fmt::format("{} rows", account.read) +
         (account.rejected > 0 ? fmt::format(", {} rejected (see the table rejects)", account.rejected) : "") +
         (account.passed_over > 0 ? fmt::format(", {} headers or totals passed over", account.passed_over)
                                  : ""));
-    inputs_.loaded.push_back(std::move(loaded));
+    inputs_.loaded.push_back({&schema, account, days_of(schema, account, run_.job)});
   }
 
-  input::Account read_once(const input::InputSchema& schema, const input::Spellings& spellings) {
+  /// Reads from where `progress` stands to the input's end, and leaves it there.
+  void read_on(const input::InputSchema& schema, ReadingProgress& progress) {
     comm::World& world = run_.world;
     Timings& timings = run_.timings;
     const std::string stage = "input " + schema.name;
@@ -99,35 +101,54 @@ class Ingestion {
       return seams;
     };
 
-    const std::string space = space_of(schema);
-    Shipper shipper(run_, dictionary_, inputs_.spaces.at(space).ownership, pile_of(space, schema),
-                    pile_of(kRejects, schema));
+    Space& space = inputs_.spaces.at(space_of(schema));
+    RowPile& rows = space.pile_of(schema.name);
+    RowPile& rejects = inputs_.spaces.at(kRejects).pile_of(schema.name);
+    Shipper shipper(run_, dictionary_, space.ownership, rows, rejects);
     input::Harvest harvest{input::Rows(schema)};
-    input::Reader reader(run_.job.inputs.at(schema.name), spellings, dictionary_, harvest,
-                         {world.rank(), world.size(), compare}, run_.job.read_bytes);
+    if (!progress.rows.empty()) {
+      saved_.restore(schema.name);
+      if (world.is_root())
+        std::tie(harvest.account, rows.rows, rejects.rows) =
+            std::tie(progress.account, progress.rows, progress.rejects);
+    }
+    input::Reader reader(run_.job.inputs.at(schema.name), progress.spellings, dictionary_, harvest,
+                         {world.rank(), world.size(), compare}, run_.job.read_bytes, progress.bookmark);
+
+    const bool worth_saving = schema.space != input::Space::everywhere;
+    const auto mark = [&] {
+      const auto merge = [](auto& into, const auto& from) { into.merge(from); };
+      progress.account = comm::reduce(world, harvest.account, merge);
+      progress.bookmark = comm::reduce(world, reader.bookmark(), merge);
+      world.sum(progress.rows = rows.rows);
+      world.sum(progress.rejects = rejects.rows);
+      if (worth_saving) saved_.mark(schema.name, progress, dictionary_.shared());
+    };
     for (bool more = true; more;) {
       for (int round = 0; round < kRoundsPerShipment && more; ++round) more = reader.read_round();
       timings.charge(reading);
       shipper.ship(harvest);
       timings.charge(exchanging);
       run_.progress.advance(reader.progress());
+      if (worth_saving) checkpoints_.while_reading(mark);
     }
-    shipper.finish();
-    return comm::reduce(world, std::move(harvest.account),
-                        [](input::Account& into, const input::Account& from) { into.merge(from); });
+    mark();
+    rows.rows = progress.rows;
+    rejects.rows = progress.rejects;
   }
 
   /// A small input's rows all went to the first bucket, which the root holds.
   input::Rows unpack_small(const input::InputSchema& schema) {
-    const RowPile& pile = pile_of("", schema);
-    input::Rows unsorted(schema);
-    if (pile.pile < 0) return unsorted;
-    run_.piles.load(pile.pile, 0, unsorted.texts.bytes);
-    unsorted.texts.bytes = run_.world.broadcast(std::move(unsorted.texts.bytes));
-    unpack_rows(pile.rows[0], inputs_.codes, unsorted);
-    BucketRows sorted(schema);
-    People().gather({&unsorted, 1}, {&sorted, 1});
-    return std::move(static_cast<input::Rows&>(sorted));
+    const RowPile& pile = inputs_.spaces.at("").pile_of(schema.name);
+    if (pile.pile < 0) return input::Rows(schema);
+    BucketRows rows(schema);
+    run_.piles.load(pile.pile, 0, rows.texts.bytes);
+    rows.texts.bytes = run_.world.broadcast(std::move(rows.texts.bytes));
+    People nobody;
+    BucketSorter sorter(inputs_.codes, {&rows, 1}, nobody);
+    sorter.sort();
+    sorter.next_slice(pile.rows[0]);
+    return std::move(static_cast<input::Rows&>(rows));
   }
 
   /// The days that an update keeps may name stations that its own inputs lack.
@@ -145,12 +166,15 @@ class Ingestion {
     const input::Column station = stations["station"];
     for (std::size_t row = 0; row < stations.size; ++row) cities[station[row]].clear();
     std::erase(cities, "");
+    if (cities.empty()) return;
     dictionary_.share(lone);
     std::tie(inputs_.names, inputs_.codes) = dictionary_.finish();
   }
 
   RunState& run_;
   Inputs& inputs_;
+  SavedReading& saved_;
+  Checkpoints& checkpoints_;
   input::Dictionary dictionary_;
 };
 
@@ -182,8 +206,8 @@ Seconds service_day_start_for(const Job& job, const Inputs& inputs) {
   return clocks.contains(false) ? 0 : job.service_day_start;
 }
 
-void ingest(RunState& run) {
-  Ingestion(run).read_all();
+void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints) {
+  Ingestion(run, saved, checkpoints).read_all();
   run.calendar = build_calendar(run.job, run.inputs);
 }
 

@@ -29,6 +29,8 @@ struct Space {
   comm::Ownership ownership;
   std::int64_t text_bytes = 0;  ///< about how large its files are as plain text
   std::vector<RowPile> piles;
+
+  RowPile& pile_of(const std::string& input) { return *std::ranges::find(piles, input, &RowPile::input); }
 };
 
 struct LoadedInput {

@@ -73,14 +73,17 @@ std::vector<Setting> job_settings(Job& job) {
       setting("seed", job.seed, "Of all random numbers."),
       setting("max_rejected", job.max_rejected,
               "The run stops if a larger share of an input's rows is rejected.", kShare),
-      bytes_setting("memory_per_rank", job.memory_per_rank,
-                    "Past it, buckets spill to disk. Unless set, a rank's share of the machine or the Slurm "
-                    "allocation.",
-                    1 << 20),
+      bytes_setting(
+          "memory_per_rank", job.memory_per_rank,
+          "What does not fit spills to `scratch`. Unless set, three quarters of a rank's share of the "
+          "machine or the Slurm allocation.",
+          1 << 20),
       path_setting("scratch", job.scratch, "A folder to spill to; the results folder unless set."),
       setting("checkpoint_seconds", job.checkpoint_seconds,
-              "Finished stages are noted for a resume at most this often."),
+              "How often the rows read and the stages finished are saved for a resume."),
       bytes_setting("read_bytes", job.read_bytes, "How much of a file a rank parses at a time.", 1),
+      setting("slice_rows", job.slice_rows, "About how many rows of a bucket the stages see at a time.",
+              kFromOne),
       bytes_setting("exchange_bytes", job.exchange_bytes,
                     "The most that a rank sends or receives in one round.", 1),
   };

@@ -26,9 +26,10 @@ struct Job {
   double max_rejected = 0.05;
   std::int64_t memory_per_rank = 0;
   std::string scratch;
-  Seconds checkpoint_seconds = 10;
+  Seconds checkpoint_seconds = 60;
   std::int64_t read_bytes = 1 << 20;
   std::int64_t exchange_bytes = 16 << 20;
+  int slice_rows = 2048;
 
   std::map<std::string, std::vector<input::Layout>> inputs;  ///< with calendar files as the input `calendar`
   std::set<std::string> keys;                                ///< of the settings that the job gives

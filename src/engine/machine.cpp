@@ -39,8 +39,9 @@ void refuse_lone_tasks(const comm::World& world) {
 }
 
 void insist_on_one_plan(comm::World& world, const Plan& plan) {
-  // The last step's fingerprint takes in those of all others.
-  const auto fingerprints = world.all_gather(plan.steps.back().fingerprint);
+  std::uint64_t sum = 0;
+  for (const Step& step : plan.steps) sum += step.fingerprint;
+  const auto fingerprints = world.all_gather(sum);
   if (std::ranges::count(fingerprints, fingerprints[0]) != world.size()) {
     throw InputError(
         "the ranks see different programs, jobs or input files: put them on a shared file system, and let no "

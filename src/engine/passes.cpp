@@ -6,6 +6,7 @@
 
 #include "engine/bookkeeping.hpp"
 #include "engine/bucket_loader.hpp"
+#include "engine/checkpoints.hpp"
 #include "engine/stage_run.hpp"
 
 namespace fareflow::engine {
@@ -15,16 +16,16 @@ namespace {
 /// stages are fused unless one needs another's result over all buckets.
 class Scheduler {
  public:
-  Scheduler(RunState& run, Plan& plan) : run_(run), plan_(plan), by_step_(plan.steps.size()) {
+  Scheduler(RunState& run, Plan& plan, Checkpoints& checkpoints)
+      : run_(run), plan_(plan), checkpoints_(checkpoints), by_step_(plan.steps.size()) {
     for (Step& step : plan.steps) {
       if (step.runs) by_step_[step.number] = &stages_.emplace_back(run, step);
     }
   }
 
-  std::vector<store::StageEntry> run_all(
-      const std::function<void(std::vector<store::StageEntry>)>& checkpoint) {
+  std::vector<store::StageEntry> run_all() {
     for (begin_ready(); const auto space = next_space(); begin_ready()) {
-      checkpoint(entries());
+      checkpoints_.between_passes(entries());
       std::vector<StageRun*> working;
       for (StageRun& stage : stages_) {
         if (stage.awaits().contains(*space)) working.push_back(&stage);
@@ -132,6 +133,11 @@ class Scheduler {
     const std::size_t loading = run_.timings.account("buckets of " + space, "compute");
     const std::size_t waiting = run_.timings.account("buckets of " + space, "wait");
 
+    const std::function visit = [&](Bucket& bucket) {
+      run_.timings.charge(loading);
+      for (StageRun* stage : visitors) stage->visit(bucket);
+    };
+
     const comm::Ownership ownership = run_.inputs.spaces.at(space).ownership;
     const int rank = run_.world.rank();
     const int turn_to_write = ownership.run * (rank % run_.world.neighbours()) / run_.world.neighbours();
@@ -140,12 +146,9 @@ class Scheduler {
         if (number == ownership.first(wave, rank) + turn_to_write) {
           for (StageRun* stage : visitors) stage->write_wave();
         }
-        Bucket* bucket = chosen[number] ? loader.load(number) : nullptr;
-        if (bucket == nullptr) continue;
-        run_.timings.charge(loading);
-        for (StageRun* stage : visitors) stage->visit(*bucket);
+        if (chosen[number]) loader.load(number, visit);
       }
-      run_.world.check();
+      checkpoints_.between_waves();
       run_.timings.charge(waiting);
       for (StageRun* stage : visitors) stage->close_wave(wave + 1 == ownership.waves());
       run_.progress.advance((wave + 1.0) / ownership.waves());
@@ -156,15 +159,15 @@ class Scheduler {
 
   RunState& run_;
   Plan& plan_;
+  Checkpoints& checkpoints_;
   std::deque<StageRun> stages_;
   std::vector<StageRun*> by_step_;  ///< null for a step that does not run
 };
 
 }  // namespace
 
-std::vector<store::StageEntry> run_steps(
-    RunState& run, Plan& plan, const std::function<void(std::vector<store::StageEntry>)>& checkpoint) {
-  return Scheduler(run, plan).run_all(checkpoint);
+std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan, Checkpoints& checkpoints) {
+  return Scheduler(run, plan, checkpoints).run_all();
 }
 
 }  // namespace fareflow::engine

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include "core/error.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 #include "engine/bookkeeping.hpp"
 #include "engine/fingerprint.hpp"
@@ -106,15 +107,21 @@ void Plan::select(const std::vector<std::string>& only) {
   }
 }
 
-void Plan::reuse(const Job& job, const store::Manifest& earlier) {
-  const Fingerprints fingerprints(job);
+void Plan::take_fingerprints(const Fingerprints& fingerprints) {
+  for (Step& each : steps) {
+    if (each.lacks.empty()) each.fingerprint = fingerprints.of(each, steps);
+  }
+}
+
+void Plan::reuse(const store::Manifest& earlier,
+                 const std::function<bool(const store::StageEntry&)>& intact) {
   std::uint64_t all_kept = 0;
   for (Step& each : steps) {
     if (!each.lacks.empty()) continue;
     // The accounts sum up what all other stages ignored and repaired.
-    each.fingerprint = fingerprints.of(each, steps, each.name() == kAccounting ? all_kept : 0);
+    if (each.name() == kAccounting) each.fingerprint = combine(each.fingerprint, all_kept);
     const auto entry = std::ranges::find(earlier.stages, each.fingerprint, &store::StageEntry::fingerprint);
-    if (entry != earlier.stages.end()) each.reused = &*entry;
+    if (entry != earlier.stages.end() && (!intact || intact(*entry))) each.reused = &*entry;
     each.writes = each.writes && each.reused == nullptr;
     if (each.writes || each.reused != nullptr) all_kept += each.fingerprint;
   }

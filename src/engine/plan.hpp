@@ -10,6 +10,8 @@
 
 namespace fareflow::engine {
 
+class Fingerprints;
+
 /// A stage within one job.
 struct Step {
   std::size_t number = 0;  ///< its place in the plan
@@ -37,8 +39,11 @@ class Plan {
   Job load(const std::string& path, const std::vector<std::string>& overrides);
   /// Chooses `only` and what they need, or all if it is empty. Throws if one of them cannot run.
   void select(const std::vector<std::string>& only);
-  /// Leaves out what `earlier` holds and is still valid. `earlier` must outlive the plan.
-  void reuse(const Job& job, const store::Manifest& earlier);
+  void take_fingerprints(const Fingerprints& fingerprints);
+  /// Leaves out what `earlier` holds, if it is still valid and `intact` says so of it. `earlier` must outlive
+  /// the plan.
+  void reuse(const store::Manifest& earlier,
+             const std::function<bool(const store::StageEntry&)>& intact = {});
 
   std::vector<Step> steps;
 

@@ -1,9 +1,11 @@
 #include "engine/row_codec.hpp"
 
-#include <cstring>
+#include <algorithm>
 #include <utility>
 
 #include "comm/exchange.hpp"
+#include "core/bytes.hpp"
+#include "core/hash.hpp"
 
 namespace fareflow::engine {
 namespace {
@@ -14,48 +16,101 @@ using RoleSet = std::uint16_t;
 /// A value is stored plus `bias`, so that 0 can stand for a missing one. Fields are written and read as whole
 /// words, and overlap; that takes no branch on their widths.
 struct Field {
-  Value* values;
-  std::size_t bytes;
+  std::size_t role;
+  std::size_t offset;
   std::uint64_t bias;
-  std::uint64_t mask = ~std::uint64_t{0} >> (64 - 8 * bytes);
+  std::uint64_t mask;
+
+  void write(char* row, Value value) const {
+    store_word<std::uint64_t>(row + offset, value == kMissing ? 0 : value + bias);
+  }
+  Value read(const char* row) const {
+    const std::uint64_t stored = load_word<std::uint64_t>(row + offset) & mask;
+    return stored == 0 ? kMissing : static_cast<Value>(stored - bias);
+  }
+};
+
+/// The bytes and the bias of a kind's field.
+std::pair<std::size_t, std::uint64_t> width_of(Kind kind) {
+  if (kind == Kind::choice) return {1, 1};
+  if (kind == Kind::name || kind == Kind::clock) return {3, 1};
+  if (kind == Kind::time || kind == Kind::date) return {5, std::uint64_t{1} << 32};
+  return {8, std::uint64_t{1} << 63};
+}
+
+/// The rows that have one set of roles: their numbers come first, then their texts.
+struct RowFormat {
+  RoleSet roles;
+  std::vector<Field> numbers;
+  std::vector<std::size_t> texts;
+  std::size_t fixed_bytes = sizeof(RoleSet);
+
+  RowFormat(const input::InputSchema& schema, RoleSet present) : roles(present) {
+    for (std::size_t role = 0; role < schema.roles.size(); ++role) {
+      if ((roles >> role & 1) == 0) continue;
+      const Kind kind = schema.roles[role].kind;
+      if (kind == Kind::id || kind == Kind::text) {
+        texts.push_back(role);
+        continue;
+      }
+      const auto [bytes, bias] = width_of(kind);
+      numbers.push_back({role, fixed_bytes, bias, ~std::uint64_t{0} >> (64 - 8 * bytes)});
+      fixed_bytes += bytes;
+    }
+  }
+
+  bool fits(const char* row) const { return load_word<RoleSet>(row) == roles; }
 };
 
 constexpr std::size_t kLongText = 255;  ///< the first byte of a text that has its length in the next four
 
-struct Fields {
-  std::vector<Field> numbers;
-  std::vector<Value*> texts;
-  std::size_t fixed_bytes = sizeof(RoleSet);
+std::size_t packed_size(std::string_view text) { return text.size() + (text.size() < kLongText ? 1 : 5); }
 
-  Fields(const input::Rows& rows, RoleSet roles) {
-    for (std::size_t role = 0; role < rows.values.size(); ++role) {
-      if ((roles >> role & 1) == 0) continue;
-      auto* values = const_cast<Value*>(rows.values[role].data());
-      const Kind kind = rows.schema->roles[role].kind;
-      if (kind == Kind::id || kind == Kind::text) {
-        texts.push_back(values);
-        continue;
-      }
-      numbers.push_back(kind == Kind::choice                        ? Field{values, 1, 1}
-                        : kind == Kind::name || kind == Kind::clock ? Field{values, 3, 1}
-                        : kind == Kind::time || kind == Kind::date
-                            ? Field{values, 5, std::uint64_t{1} << 32}
-                            : Field{values, 8, std::uint64_t{1} << 63});
-      fixed_bytes += numbers.back().bytes;
-    }
-  }
-};
-
-template <class Word>
-Word load(const char* bytes) {
-  Word word;
-  std::memcpy(&word, bytes, sizeof word);
-  return word;
+char* write_text(char* out, std::string_view text) {
+  store_word(out, std::uint64_t{text.size()} << 8 | std::min(text.size(), kLongText));
+  out += packed_size(text);
+  copy_short(out - text.size(), text.data(), text.size());
+  return out;
 }
 
-template <class Word>
-void store(char* bytes, Word word) {
-  std::memcpy(bytes, &word, sizeof word);
+/// The next text starts where this one ends.
+std::string_view text_at(const char* in) {
+  const std::size_t length = load_word<std::uint8_t>(in);
+  if (length < kLongText) return {in + 1, length};
+  return {in + 5, load_word<std::uint32_t>(in + 1)};
+}
+
+/// Those of the rows that have this format. It says whether that was all of them.
+bool unpack_format(const RowFormat& format, std::span<const char* const> packed,
+                   const input::Dictionary::Codes& codes, input::Rows& rows) {
+  const bool all = std::ranges::all_of(packed, [&](const char* row) { return format.fits(row); });
+  const auto fill = [&](std::size_t role, auto read) {
+    rows.values[role].resize(packed.size(), kMissing);
+    Value* values = rows.values[role].data();
+    for (std::size_t row = 0; row < packed.size(); ++row) {
+      if (all || format.fits(packed[row])) values[row] = read(packed[row]);
+    }
+  };
+  for (const Field field : format.numbers) {
+    const input::Role& role = rows.schema->roles[field.role];
+    if (role.kind != Kind::name) {
+      fill(field.role, [field](const char* row) { return field.read(row); });
+      continue;
+    }
+    fill(field.role, [field, code = codes[index(role.domain)].data()](const char* row) {
+      const Value name = field.read(row);
+      return name == kMissing ? kMissing : code[name];
+    });
+  }
+  for (std::size_t before = 0; before < format.texts.size(); ++before) {
+    fill(format.texts[before],
+         [before, start = format.fixed_bytes, pool = rows.texts.bytes.data()](const char* row) {
+           std::string_view text = text_at(row + start);
+           for (std::size_t skipped = 0; skipped < before; ++skipped) text = text_at(text.end());
+           return text.empty() ? kMissing : TextPool::place(text.data() - pool, text.size());
+         });
+  }
+  return all;
 }
 
 }  // namespace
@@ -64,70 +119,77 @@ void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, 
   RoleSet roles = 0;
   for (std::size_t role = 0; role < rows.values.size(); ++role)
     roles |= rows.values[role].empty() ? 0 : 1 << role;
-  const Fields fields(rows, roles);
-  const auto size_of = [&](std::size_t row) {
-    std::size_t size = fields.fixed_bytes;
-    for (const Value* texts : fields.texts) {
-      const std::size_t length = rows.texts[texts[row]].size();
-      size += length + (length < kLongText ? 1 : 5);
-    }
-    return size;
-  };
-
-  constexpr std::size_t kAhead = 12;
-  for (std::size_t row = 0; row < rows.size; ++row) exchange.reserve(buckets[row], size_of(row));
+  const RowFormat format(*rows.schema, roles);
+  std::vector<std::uint32_t> sizes(rows.size, format.fixed_bytes);
+  for (const std::size_t role : format.texts) {
+    const Value* texts = rows.values[role].data();
+    for (std::size_t row = 0; row < rows.size; ++row) sizes[row] += packed_size(rows.texts[texts[row]]);
+  }
+  for (std::size_t row = 0; row < rows.size; ++row) exchange.reserve(buckets[row], sizes[row]);
   exchange.lay_out();
-  for (std::size_t row = 0; row < rows.size; ++row) {
-    if (row + kAhead < rows.size) exchange.prefetch(buckets[row + kAhead]);
-    char* out = exchange.take(buckets[row], size_of(row));
-    store(out, roles);
-    out += sizeof roles;
-    for (const Field& field : fields.numbers) {
-      const Value value = field.values[row];
-      store<std::uint64_t>(out, value == kMissing ? 0 : value + field.bias);
-      out += field.bytes;
+
+  // Some rows at a time, field by field. A field's word reaches into the next row, so the rows are built
+  // apart and only then copied to their places, which have been fetched meanwhile.
+  constexpr std::size_t kBatch = 32;
+  const std::size_t stride = format.fixed_bytes + sizeof(std::uint64_t);
+  std::string batch(kBatch * stride, '\0');
+  for (std::size_t row = 0; row < kBatch; ++row) store_word(&batch[row * stride], roles);
+  for (std::size_t first = 0; first < rows.size; first += kBatch) {
+    const std::size_t count = std::min(kBatch, rows.size - first);
+    std::array<char*, kBatch> places;
+    for (std::size_t row = 0; row < count; ++row) {
+      places[row] = exchange.take(buckets[first + row], sizes[first + row]);
+      __builtin_prefetch(places[row] + sizes[first + row], 1);
     }
-    for (const Value* texts : fields.texts) {
-      const std::string_view text = rows.texts[texts[row]];
-      store(out, std::uint64_t{text.size()} << 8 | std::min(text.size(), kLongText));
-      out += text.size() < kLongText ? 1 : 5;
-      out += text.copy(out, text.size());
+    char* const built = batch.data();
+    for (const Field field : format.numbers) {
+      const Value* values = rows.values[field.role].data() + first;
+      for (std::size_t row = 0; row < count; ++row) field.write(built + row * stride, values[row]);
+    }
+    for (std::size_t row = 0; row < count; ++row) {
+      copy_short(places[row], built + row * stride, format.fixed_bytes);
+      char* out = places[row] + format.fixed_bytes;
+      for (const std::size_t role : format.texts)
+        out = write_text(out, rows.texts[rows.values[role][first + row]]);
     }
   }
 }
 
-void unpack_rows(std::size_t count, const input::Dictionary::Codes& codes, input::Rows& rows) {
-  rows.size = count;
-  for (auto& column : rows.values) column.clear();
-  rows.texts.bytes.append(sizeof(std::uint64_t), '\0');
-  const char* const start = rows.texts.bytes.data();
-  const char* in = start;
+void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys) {
+  std::string& bytes = rows.texts.bytes;
+  const std::size_t size = bytes.size();
+  bytes.append(sizeof(std::uint64_t), '\0');
+  const auto& roles = rows.schema->roles;
+  const bool has_ids = roles[0].kind == Kind::id;
+  const std::size_t lead_role = has_ids ? 1 : 0;
+  const bool timed = roles[lead_role].kind == Kind::time || roles[lead_role].kind == Kind::date;
 
-  for (std::size_t row = 0; row < count;) {
-    const auto roles = load<RoleSet>(in);
-    for (std::size_t role = 0; role < rows.values.size(); ++role) {
-      if ((roles >> role & 1) != 0) rows.values[role].resize(count, kMissing);
-    }
-    for (const Fields fields(rows, roles); row < count && load<RoleSet>(in) == roles; ++row) {
-      in += sizeof roles;
-      for (const Field& field : fields.numbers) {
-        const std::uint64_t stored = load<std::uint64_t>(in) & field.mask;
-        in += field.bytes;
-        field.values[row] = stored == 0 ? kMissing : static_cast<Value>(stored - field.bias);
-      }
-      for (Value* texts : fields.texts) {
-        std::size_t length = load<std::uint8_t>(in++);
-        if (length == kLongText) length = load<std::uint32_t>(std::exchange(in, in + 4));
-        texts[row] = length == 0 ? kMissing : TextPool::place(in - start, length);
-        in += length;
-      }
+  for (const char *row = bytes.data(), *end = row + size; row < end;) {
+    const RowFormat format(*rows.schema, load_word<RoleSet>(row));
+    const bool has_lead = timed && (format.roles >> lead_role & 1) != 0;
+    const Field lead = has_lead ? format.numbers[0] : Field{};  // without a mask it reads as missing
+    while (row < end && format.fits(row)) {
+      const char* next = row + format.fixed_bytes;
+      const std::string_view id = has_ids ? text_at(next) : std::string_view(row, 0);
+      keys.push_back({has_ids ? hash_bytes(id) : 0, lead.read(row), row,
+                      static_cast<std::uint32_t>(id.size()), static_cast<std::uint16_t>(id.data() - row),
+                      static_cast<std::uint16_t>(input)});
+      for (std::size_t left = format.texts.size(); left > 0; --left) next = text_at(next).end();
+      row = next;
     }
   }
+}
 
-  for (std::size_t role = 0; role < rows.values.size(); ++role) {
-    if (rows.schema->roles[role].kind != Kind::name) continue;
-    const std::int32_t* code = codes[index(rows.schema->roles[role].domain)].data();
-    for (Value& name : rows.values[role]) name = name == kMissing ? kMissing : code[name];
+void unpack_rows(std::span<const char* const> packed, const input::Dictionary::Codes& codes,
+                 input::Rows& rows) {
+  rows.size = packed.size();
+  for (auto& column : rows.values) column.clear();
+  std::vector<RoleSet> done;
+  for (const char* row : packed) {
+    const auto roles = load_word<RoleSet>(row);
+    if (std::ranges::count(done, roles) > 0) continue;
+    if (unpack_format(RowFormat(*rows.schema, roles), packed, codes, rows)) return;
+    done.push_back(roles);
   }
 }
 

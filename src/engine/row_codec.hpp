@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
+#include <vector>
 
 #include "input/dictionary.hpp"
 #include "input/rows.hpp"
@@ -17,7 +19,23 @@ namespace fareflow::engine {
 /// Writes each row into the exchange, for the bucket in `buckets`. Names must have their shared numbers.
 void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, comm::Exchange& exchange);
 
-/// Reads the `count` rows that lie packed in `rows.texts`, and gives their names their codes.
-void unpack_rows(std::size_t count, const input::Dictionary::Codes& codes, input::Rows& rows);
+/// A packed row, with as much of it as a first sort needs.
+struct RowKey {
+  std::uint64_t hash;  ///< of the id; 0 if the input has none
+  Value lead;          ///< the first value after the id if that is a time or a date, else missing
+  const char* row;
+  std::uint32_t id_size;
+  std::uint16_t id_offset;
+  std::uint16_t input;
+
+  std::string_view id() const { return {row + id_offset, id_size}; }
+};
+
+/// Appends a key for each of the rows that lie packed in `rows.texts`, which must then stay where they are.
+void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys);
+
+/// Makes the listed rows `packed` the values of `rows`, and gives their names their codes.
+void unpack_rows(std::span<const char* const> packed, const input::Dictionary::Codes& codes,
+                 input::Rows& rows);
 
 }  // namespace fareflow::engine

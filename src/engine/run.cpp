@@ -6,9 +6,12 @@
 #include <fmt/ranges.h>
 
 #include "engine/bookkeeping.hpp"
+#include "engine/checkpoints.hpp"
+#include "engine/fingerprint.hpp"
 #include "engine/machine.hpp"
 #include "engine/run_state.hpp"
 #include "store/folder.hpp"
+#include "store/overflow.hpp"
 
 namespace fareflow::engine {
 
@@ -47,30 +50,30 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   if (world.is_root()) folder.emplace(job.output);
   const store::Manifest earlier =
       store::manifest_from_json(world.broadcast(folder ? store::to_json(folder->intact()) : ""), job.output);
-  plan.reuse(job, earlier);
+  store::overflow_past(job.memory_per_rank, job.scratch);
+
+  const Fingerprints fingerprints(job);
+  plan.take_fingerprints(fingerprints);
   insist_on_one_plan(world, plan);
+  RunState run{world, job, fingerprints, progress, timings};
+  store::Manifest reused;
+  plan.reuse(earlier, [&](const store::StageEntry& stage) {
+    reused.stages.push_back(stage);
+    const bool intact = is_intact(run, reused);
+    if (!intact) reused.stages.pop_back();
+    return intact;
+  });
   for (const std::string& line : describe_plan(plan, earlier)) progress.say(line);
   timings.charge("plan", "compute");
 
-  RunState run{world, job, progress, timings};
   const bool has_work = std::ranges::any_of(plan.steps, &Step::writes);
-  if (has_work) ingest(run);
+  SavedReading reading(run, has_work ? earlier : store::Manifest{});
+  Checkpoints checkpoints(run, folder ? &*folder : nullptr, reading, std::move(reused.stages));
+  if (has_work) ingest(run, reading, checkpoints);
   job.service_day_start = service_day_start_for(job, run.inputs);
-  const auto sync_files = [&] {
-    for (File& file : std::exchange(run.unsynced, {})) file.sync();
-    world.check();
-    timings.charge("commit", "write");
-  };
-  double last_checkpoint = started;
-  const auto checkpoint = [&](std::vector<store::StageEntry> finished) {
-    if (world.all_gather(now() - last_checkpoint)[0] < static_cast<double>(job.checkpoint_seconds)) return;
-    sync_files();
-    if (folder) folder->checkpoint({job.yaml, std::move(finished)});
-    last_checkpoint = now();
-  };
-  store::Manifest manifest{job.yaml, run_steps(run, plan, checkpoint)};
+  store::Manifest manifest{job.yaml, run_steps(run, plan, checkpoints)};
 
-  sync_files();
+  checkpoints.sync_files();
   const std::string csv = timings.gather_csv(world);
   if (folder) {
     if (has_work) replace_file(job.output + "/timings.csv", csv);

@@ -10,10 +10,14 @@
 
 namespace fareflow::engine {
 
+class Checkpoints;
+class SavedReading;
+
 /// What the parts of the engine share during one run. Stages see it only through their Context.
 struct RunState {
   comm::World& world;
   const Job& job;
+  const Fingerprints& fingerprints;
   Progress& progress;
   Timings& timings;
   /// The other half of the budget is for the bucket in hand, the waves of tables, and the stages' own needs.
@@ -40,16 +44,19 @@ DayRange days_of(const input::InputSchema& schema, const input::Account& account
 /// before.
 Seconds service_day_start_for(const Job& job, const Inputs& inputs);
 
-/// Reads every input of the job into the run's buckets, and builds its calendar.
-void ingest(RunState& run);
+/// Collective. Reads the whole file of the manifest's last stage, and says if a checksum differs. The other
+/// stages are there for the ids.
+bool is_intact(RunState& run, store::Manifest manifest);
+
+/// Reads every input of the job into the run's buckets, from where `saved` ends, and builds its calendar.
+void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints);
 
 /// The built-in calendars and the calendar files as one. Throws if a built-in one lacks a year that is
 /// reported.
 Calendar build_calendar(const Job& job, const Inputs& inputs);
 
 /// Runs the plan's steps in as few passes over the buckets as their needs allow, and returns the entries of
-/// all stages that the new manifest is to hold. Between passes, `checkpoint` gets those that are finished.
-std::vector<store::StageEntry> run_steps(
-    RunState& run, Plan& plan, const std::function<void(std::vector<store::StageEntry>)>& checkpoint);
+/// all stages that the new manifest is to hold.
+std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan, Checkpoints& checkpoints);
 
 }  // namespace fareflow::engine

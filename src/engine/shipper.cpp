@@ -103,9 +103,4 @@ void Shipper::send(const input::Rows& rows, comm::Exchange& exchange, RowPile& p
   exchange.send([&](int bucket, std::string_view bytes) { run_.piles.append(pile.pile, bucket, bytes); });
 }
 
-void Shipper::finish() {
-  run_.world.sum(rows_.rows);
-  run_.world.sum(rejects_.rows);
-}
-
 }  // namespace fareflow::engine

@@ -13,14 +13,12 @@ const input::InputSchema& reject_schema();
 /// Sends what this rank has read of one input to the buckets.
 class Shipper {
  public:
-  /// `rows` and `rejects` must be empty.
+  /// Empties `rows` and `rejects`, and then counts in them the rows that this rank sends.
   Shipper(RunState& run, input::Dictionary& dictionary, const comm::Ownership& ownership, RowPile& rows,
           RowPile& rejects);
 
   /// Collective. Empties the harvest's rows and rejects.
   void ship(input::Harvest& harvest);
-  /// Collective. Tells every rank how many rows each bucket has.
-  void finish();
 
  private:
   void place_rows(const input::Rows& rows);

@@ -9,6 +9,7 @@
 
 #include "core/time.hpp"
 #include "input/binding.hpp"
+#include "input/stretches.hpp"
 
 namespace fareflow::input {
 
@@ -66,6 +67,8 @@ class BlockStream {
   virtual Block* next(bool all_columns) = 0;
   /// From 0 to 1.
   virtual double progress() const = 0;
+  /// Before the first block: these lines are not needed. A file that can jump over them may do so.
+  virtual void leave_out(const Stretches& /*lines*/) {}
 };
 
 }  // namespace fareflow::input

@@ -1,6 +1,7 @@
 #include "input/dictionary.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -113,20 +114,30 @@ void Dictionary::to_shared_numbers(Rows& rows) const {
   });
 }
 
+Dictionary::ByDomain Dictionary::shared() const {
+  ByDomain names;
+  for (std::size_t domain = 0; domain < kDomains; ++domain) {
+    const Entries& entries = domains_[domain];
+    names[domain].resize(entries.shared_count);
+    for (std::size_t local = 0; local < entries.names.size(); ++local) {
+      if (entries.shared[local] >= 0) names[domain][entries.shared[local]] = *entries.names[local];
+    }
+  }
+  return names;
+}
+
 std::pair<Names, Dictionary::Codes> Dictionary::finish() const {
   Names names;
   Codes codes;
+  ByDomain by_number = shared();
   for (std::size_t domain = 0; domain < kDomains; ++domain) {
-    const Entries& entries = domains_[domain];
-    std::vector<std::pair<std::string_view, std::int32_t>> shared;
-    for (std::size_t local = 0; local < entries.names.size(); ++local) {
-      if (entries.shared[local] >= 0) shared.emplace_back(*entries.names[local], entries.shared[local]);
-    }
-    std::ranges::sort(shared);
-    codes[domain].resize(shared.size());
-    for (const auto& [name, number] : shared) {
+    std::vector<std::int32_t> order(by_number[domain].size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::int32_t number) -> auto& { return by_number[domain][number]; });
+    codes[domain].resize(order.size());
+    for (const std::int32_t number : order) {
       codes[domain][number] = static_cast<std::int32_t>(names.sorted[domain].size());
-      names.sorted[domain].emplace_back(name);
+      names.sorted[domain].push_back(std::move(by_number[domain][number]));
     }
   }
   return {std::move(names), std::move(codes)};

@@ -40,6 +40,8 @@ class Dictionary {
   /// Every rank calls it with every rank's unshared names, in the same order.
   void share(const ByDomain& names);
   void to_shared_numbers(Rows& rows) const;
+  /// By shared number.
+  ByDomain shared() const;
 
   /// The sorted names, and the code of each shared number.
   std::pair<Names, Codes> finish() const;

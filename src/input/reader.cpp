@@ -7,15 +7,21 @@
 #include "input/gtfs/feeds.hpp"
 
 namespace fareflow::input {
+namespace {
+
+constexpr std::int64_t kPastLastBlock = INT64_MAX;
+
+}  // namespace
 
 Reader::Reader(const std::vector<Layout>& layouts, const Spellings& spellings, Dictionary& dictionary,
-               Harvest& harvest, Team team, std::size_t block_bytes)
+               Harvest& harvest, Team team, std::size_t block_bytes, Bookmark start)
     : layouts_(layouts),
       spellings_(spellings),
       dictionary_(dictionary),
       harvest_(harvest),
       team_(std::move(team)),
-      block_bytes_(block_bytes) {
+      block_bytes_(block_bytes),
+      bookmark_(std::move(start)) {
   if (harvest.rows.schema->name != "gtfs") {
     deal_pieces();
   } else if (team_.rank == 0) {  // which also gets the one piece of each input that is made from the feeds
@@ -36,30 +42,36 @@ void Reader::deal_pieces() {
       const std::int64_t parts =
           sharing != Sharing::parts ? 1 : std::clamp<std::int64_t>(bytes / block_bytes_, 1, team_.size);
       for (std::int64_t part = 0; part < parts; ++part) {
-        const Piece piece{key, bytes * part / parts, bytes * (part + 1) / parts};
+        const Piece piece{key, bytes * part / parts, bytes * (part + 1) / parts, sharing == Sharing::parts};
         sharing == Sharing::ranges ? to_split_.push_back(piece) : streams.push_back(piece);
       }
     }
   }
+  for (std::int64_t left = bookmark_.text.bytes; left > 0;) left -= take_range(left).size();
+  if (team_.rank == 0) own_bytes_ = bookmark_.text.bytes;
   // The largest first, each to the rank that has least so far.
-  std::ranges::stable_sort(streams, std::greater{},
-                           [](const Piece& piece) { return piece.end - piece.begin; });
+  std::ranges::stable_sort(streams, std::greater{}, &Piece::size);
   std::vector<std::int64_t> loads(team_.size);
   for (const Piece& piece : streams) {
     const auto least = std::ranges::min_element(loads);
-    *least += piece.end - piece.begin;
+    *least += piece.size();
     if (least - loads.begin() == team_.rank) to_stream_.push_back(piece);
   }
+}
+
+Reader::Piece Reader::take_range(std::int64_t bytes) {
+  Piece& rest = to_split_.front();
+  const Piece piece{rest.file, rest.begin, std::min(rest.end, rest.begin + bytes)};
+  rest.begin = piece.end;
+  if (rest.size() == 0) to_split_.pop_front();
+  return piece;
 }
 
 bool Reader::read_round() {
   std::vector<Piece> pieces;
   while (std::ssize(pieces) < team_.size && !to_split_.empty()) {
-    Piece& rest = to_split_.front();
-    const std::int64_t end = std::min(rest.end, rest.begin + static_cast<std::int64_t>(block_bytes_));
-    pieces.push_back({rest.file, rest.begin, end});
-    rest.begin = end;
-    if (rest.begin == rest.end) to_split_.pop_front();
+    pieces.push_back(take_range(static_cast<std::int64_t>(block_bytes_)));
+    bookmark_.text.bytes += pieces.back().size();
   }
   if (pieces.empty()) return read_streams();
   read_ranges(pieces);
@@ -78,7 +90,7 @@ void Reader::read_ranges(const std::vector<Piece>& pieces) {
                                          layouts_[text_file_.first], block_bytes_);
     }
     range = text_->read_range(mine->begin, mine->end, false);
-    own_bytes_ += mine->end - mine->begin;
+    own_bytes_ += mine->size();
   }
 
   for (int rank = 0; rank < std::ssize(pieces);) {
@@ -87,17 +99,17 @@ void Reader::read_ranges(const std::vector<Piece>& pieces) {
     for (; rank < std::ssize(pieces); ++rank) {
       const Seam& seam = seams[rank];
       if (pieces[rank].begin == 0) {
-        range_line_ = seam.head_lines + 1;
-      } else if (seam.start != range_end_) {
-        if (rank == team_.rank) range = text_->read_range(range_end_, mine->end, true);
+        bookmark_.text.line = seam.head_lines + 1;
+      } else if (seam.start != bookmark_.text.end) {
+        if (rank == team_.rank) range = text_->read_range(bookmark_.text.end, mine->end, true);
         break;
       }
       if (seam.faulty && rank == team_.rank)
-        text_->fail(range_line_ + range.fault->line, range.fault->message);
+        text_->fail(bookmark_.text.line + range.fault->line, range.fault->message);
       if (seam.faulty) break;  // to meet the failed rank
-      if (rank == team_.rank) text_->block().first_line = range_line_;
-      range_end_ = seam.end;
-      range_line_ += seam.lines;
+      if (rank == team_.rank) text_->block().first_line = bookmark_.text.line;
+      bookmark_.text.end = seam.end;
+      bookmark_.text.line += seam.lines;
     }
   }
   if (mine != nullptr) convert(mine->file, text_->binding(), text_->block());
@@ -105,26 +117,41 @@ void Reader::read_ranges(const std::vector<Piece>& pieces) {
 
 bool Reader::read_streams() {
   text_.reset();
-  std::int64_t bytes_begun = 0;
-  while (!to_stream_.empty()) {
-    const Piece piece = to_stream_.front();
-    if (!stream_) {
-      stream_ = open_stream(file_of(piece.file), *harvest_.rows.schema, layouts_[piece.file.first],
-                            piece.begin, piece.end, block_bytes_);
-    }
-    const bool known_file = converter_ && converted_file_ == piece.file;
-    if (Block* block = stream_->next(!known_file || converter_->wants_all_columns())) {
-      convert(piece.file, stream_->binding(), *block);
-      bytes_begun =
-          static_cast<std::int64_t>(stream_->progress() * static_cast<double>(piece.end - piece.begin));
-      break;
-    }
-    own_bytes_ += piece.end - piece.begin;
+  while (!to_stream_.empty() && !read_new_block(to_stream_.front())) {
+    const Piece& piece = to_stream_.front();
+    if (!piece.by_lines) bookmark_.streams[piece.file].add(0, kPastLastBlock);
+    own_bytes_ += piece.size();
     stream_.reset();
     to_stream_.pop_front();
   }
-  return !std::ranges::all_of(
-      compare({.bytes_done = own_bytes_ + bytes_begun, .finished = to_stream_.empty()}), &Seam::finished);
+  Seam seam{.bytes_done = own_bytes_, .finished = to_stream_.empty()};
+  if (!seam.finished) {
+    const auto bytes = static_cast<double>(to_stream_.front().size());
+    seam.bytes_done += static_cast<std::int64_t>(stream_->progress() * bytes);
+  }
+  return !std::ranges::all_of(compare(seam), &Seam::finished);
+}
+
+bool Reader::read_new_block(const Piece& piece) {
+  Stretches& done = bookmark_.streams[piece.file];
+  if (!stream_) {
+    if (done.cover(0, kPastLastBlock)) return false;
+    stream_ = open_stream(file_of(piece.file), *harvest_.rows.schema, layouts_[piece.file.first], piece.begin,
+                          piece.end, block_bytes_);
+    if (piece.by_lines) stream_->leave_out(done);
+    stream_blocks_ = 0;
+  }
+  const bool known_file = converter_ && converted_file_ == piece.file;
+  while (Block* block = stream_->next(!known_file || converter_->wants_all_columns())) {
+    const std::int64_t place = piece.by_lines ? block->first_line : stream_blocks_;
+    const std::int64_t end = place + (piece.by_lines ? static_cast<std::int64_t>(block->size()) : 1);
+    if (stream_blocks_++ == 0) stream_start_ = place;
+    if (done.cover(place, end)) continue;
+    done.add(stream_start_, end);
+    convert(piece.file, stream_->binding(), *block);
+    return true;
+  }
+  return false;
 }
 
 std::vector<Seam> Reader::compare(Seam mine) {

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "input/bookmark.hpp"
 #include "input/converter.hpp"
 
 namespace fareflow::input {
@@ -38,24 +39,34 @@ struct Team {
 class Reader {
  public:
   Reader(const std::vector<Layout>& layouts, const Spellings& spellings, Dictionary& dictionary,
-         Harvest& harvest, Team team, std::size_t block_bytes);
+         Harvest& harvest, Team team, std::size_t block_bytes, Bookmark start = {});
   ~Reader();
 
   /// Collective. Adds this rank's next block to the harvest. False, on all ranks, once none had any.
   bool read_round();
   /// Of all ranks together, from 0 to 1.
   double progress() const;
+  /// The merged bookmarks of all ranks tell what has gone into their harvests.
+  const Bookmark& bookmark() const { return bookmark_; }
 
  private:
   struct Piece {
     FileKey file;
     std::int64_t begin;
     std::int64_t end;
+    bool by_lines =
+        false;  ///< the file may come in several pieces, so its blocks are not told by their count
+
+    std::int64_t size() const { return end - begin; }
   };
 
   void deal_pieces();
+  /// The next of the plain text, within one file.
+  Piece take_range(std::int64_t bytes);
   void read_ranges(const std::vector<Piece>& pieces);
   bool read_streams();
+  /// False at the stream's end.
+  bool read_new_block(const Piece& piece);
   std::vector<Seam> compare(Seam mine);
   void convert(FileKey file, const Binding& binding, Block& block);
   const InputFile& file_of(FileKey file) const { return layouts_[file.first].files[file.second]; }
@@ -69,11 +80,12 @@ class Reader {
 
   std::deque<Piece> to_split_;   ///< what is left of the plain text files, the same on all ranks
   std::deque<Piece> to_stream_;  ///< this rank's own
-  std::int64_t range_end_ = 0;   ///< where the last range that is certain ended,
-  std::int64_t range_line_ = 0;  ///< and on which line the next starts
+  Bookmark bookmark_;
   std::unique_ptr<TextFile> text_;
   FileKey text_file_;
   std::unique_ptr<BlockStream> stream_;
+  std::int64_t stream_blocks_ = 0;  ///< that it has given
+  std::int64_t stream_start_ = 0;   ///< the place of the first
   std::optional<Converter> converter_;
   FileKey converted_file_;
 

@@ -67,6 +67,11 @@ struct Spelling {
   bool fine_times = false;
   bool epoch = false;
   std::size_t clock_digits = 0;  ///< to which plain digits are filled up with zeros
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & date_order & decimal & keeps_point_zero & fine_times & epoch & clock_digits;
+  }
 };
 
 /// Settles the spelling of each of a layout's files. Returns whether any was read with another.

@@ -7,9 +7,10 @@
 namespace fareflow::store {
 namespace {
 
-std::uint64_t look_up(std::span<const std::uint64_t> hashes, Value place) {
-  if (static_cast<std::size_t>(place) >= hashes.size())
-    throw std::out_of_range("a table holds a code without a name");
+[[noreturn]] void refuse_code() { throw std::out_of_range("a table holds a code without a name"); }
+
+inline std::uint64_t look_up(std::span<const std::uint64_t> hashes, Value place) {
+  if (static_cast<std::size_t>(place) >= hashes.size()) refuse_code();
   return hashes[place];
 }
 
@@ -28,8 +29,9 @@ std::uint64_t Digester::digest(std::span<const Value> values, const TextPool& te
   const std::size_t width = types_.size();
   rows_.assign(values.size() / width, kGoldenRatio);
   for (std::size_t column = 0; column < width; ++column) {
-    const auto absorb = [&](auto meaning) {
+    const auto absorb = [&, width](auto meaning) {
       const Value* value = values.data() + column;
+#pragma GCC unroll 4
       for (std::uint64_t& row : rows_) {
         row = (std::rotl(row, 23) ^ static_cast<std::uint64_t>(meaning(*value))) * kGoldenRatio;
         value += width;
@@ -38,10 +40,10 @@ std::uint64_t Digester::digest(std::span<const Value> values, const TextPool& te
     const std::span<const std::uint64_t> names = name_hashes_[column];
     switch (types_[column]) {
       case Type::person:
-        absorb([&](Value person) { return look_up(id_hashes, person); });
+        absorb([=](Value person) { return look_up(id_hashes, person); });
         break;
       case Type::name:
-        absorb([&](Value code) { return look_up(names, code + 1); });
+        absorb([=](Value code) { return look_up(names, code + 1); });
         break;
       case Type::text:
         absorb([&](Value text) { return hash_bytes(texts[text]); });

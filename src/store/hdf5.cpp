@@ -51,6 +51,8 @@ extern "C" int MPI_File_write_at(MPI_File file, MPI_Offset offset, const void* e
 
 Handle create_file(const std::string& path, bool parallel) {
   const Local access(new_access_list());
+  // From this version on, the file's own structure has checksums.
+  checked(H5Pset_libver_bounds(access, H5F_LIBVER_V110, H5F_LIBVER_V110));
   if (parallel) checked(H5Pset_fapl_mpio(access, MPI_COMM_WORLD, MPI_INFO_NULL));
   return checked(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, access));
 }

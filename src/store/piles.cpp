@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include <sys/mman.h>
 
@@ -46,14 +47,17 @@ void Piles::append(int pile, int bucket, std::string_view bytes) {
   }
 }
 
-void Piles::load(int pile, int bucket, std::string& out) const {
+void Piles::load(int pile, int bucket, std::string& out, std::size_t skipped) const {
   const Heap& heap = piles_[pile][bucket];
-  out.reserve(out.size() + heap.size);
+  out.reserve(out.size() + heap.size - skipped + kPageBytes);  // so that a reader can pad it in place
   for (const Extent& extent : heap.spilled) {
-    out.resize(out.size() + extent.size);
-    scratch_->read_at(extent.offset, std::span(out).last(extent.size));
+    const std::size_t here = std::min(skipped, extent.size);
+    skipped -= here;
+    out.resize(out.size() + extent.size - here);
+    scratch_->read_at(extent.offset + static_cast<std::int64_t>(here),
+                      std::span(out).last(extent.size - here));
   }
-  copy_pages(heap, out);
+  copy_pages(heap, out, skipped);
 }
 
 void Piles::clear(int pile) {
@@ -106,9 +110,11 @@ void Piles::release(Heap& heap) {
   heap.room = 0;
 }
 
-void Piles::copy_pages(const Heap& heap, std::string& out) {
-  for (const char* page : heap.pages)
-    out.append(page, page == heap.pages.back() ? kPageBytes - heap.room : kPageBytes);
+void Piles::copy_pages(const Heap& heap, std::string& out, std::size_t skipped) {
+  for (const char* page : std::span(heap.pages).subspan(skipped / kPageBytes)) {
+    const std::string_view bytes(page, page == heap.pages.back() ? kPageBytes - heap.room : kPageBytes);
+    out.append(bytes.substr(std::exchange(skipped, 0) % kPageBytes));
+  }
 }
 
 }  // namespace fareflow::store

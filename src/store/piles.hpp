@@ -21,8 +21,8 @@ class Piles {
   /// The number of a new, empty pile.
   int add_pile();
   void append(int pile, int bucket, std::string_view bytes);
-  /// Appends a bucket's bytes to `out`, in the order in which they came.
-  void load(int pile, int bucket, std::string& out) const;
+  /// Appends a bucket's bytes to `out`, in the order in which they came, but for the first `skipped`.
+  void load(int pile, int bucket, std::string& out, std::size_t skipped = 0) const;
   void clear(int pile);
 
   std::size_t size(int pile, int bucket) const { return piles_[pile][bucket].size; }
@@ -44,7 +44,7 @@ class Piles {
   char* take_page();
   void spill();
   void release(Heap& heap);
-  static void copy_pages(const Heap& heap, std::string& out);
+  static void copy_pages(const Heap& heap, std::string& out, std::size_t skipped = 0);
 
   std::size_t budget_bytes_;
   std::string scratch_folder_;

@@ -23,16 +23,19 @@ const StageEntry* stage_with(std::string_view table, const Manifest& manifest) {
   return nullptr;
 }
 
+Manifest committed_in(const std::string& folder) try {
+  const std::string path = folder + "/" + kManifestName;
+  return manifest_from_json(read_file(path), path);
+} catch (const std::system_error& error) {
+  throw InputError(fmt::format("{} holds no results of a finished run ({})", folder, error.what()));
+}
+
 }  // namespace
 
-Results::Results(std::string folder) : folder_(std::move(folder)) {
-  const std::string path = folder_ + "/" + kManifestName;
-  try {
-    manifest_ = manifest_from_json(read_file(path), path);
-  } catch (const std::system_error& error) {
-    throw InputError(fmt::format("{} holds no results of a finished run ({})", folder_, error.what()));
-  }
-  shown_ = manifest_;
+Results::Results(const std::string& folder) : Results(folder, committed_in(folder)) {}
+
+Results::Results(std::string folder, Manifest manifest)
+    : folder_(std::move(folder)), manifest_(std::move(manifest)), shown_(manifest_) {
   for (StageEntry& stage : shown_.stages)
     std::erase_if(stage.tables, [](const TableEntry& entry) { return entry.schema.name.starts_with('.'); });
 }

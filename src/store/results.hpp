@@ -4,6 +4,8 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +29,9 @@ struct Batch {
   }
   /// The id, name or text in a column of those types; empty if unknown.
   std::string_view text(std::size_t row, std::size_t column) const;
+  /// The rows whose people, in that column, have hashes from the first to the last of these.
+  std::ranges::iota_view<std::size_t, std::size_t> rows_of(std::size_t column,
+                                                           std::span<const std::uint64_t> hashes) const;
 };
 
 /// Reads one table, in bounded memory, and checks every bucket against its digest.
@@ -52,7 +57,9 @@ class TableReader {
 /// The committed results in a folder. Opening them needs no MPI.
 class Results {
  public:
-  explicit Results(std::string folder);
+  explicit Results(const std::string& folder);
+  /// Some of the folder's stages, which need not be committed.
+  Results(std::string folder, Manifest manifest);
 
   /// Without the tables whose names start with a dot. Those are kept for later runs, and open by name alone.
   const Manifest& manifest() const { return shown_; }

@@ -41,6 +41,15 @@ std::string_view Batch::text(std::size_t row, std::size_t column) const {
   return texts[about.type == Type::person ? ids[cell] : cell];
 }
 
+std::ranges::iota_view<std::size_t, std::size_t> Batch::rows_of(std::size_t column,
+                                                                std::span<const std::uint64_t> hashes) const {
+  if (hashes.empty()) return {};
+  const auto all = std::views::iota(std::size_t{0}, rows());
+  const auto hash_at = [&](std::size_t row) { return hash_bytes(text(row, column)); };
+  return std::views::iota(*std::ranges::lower_bound(all, hashes.front(), {}, hash_at),
+                          *std::ranges::upper_bound(all, hashes.back(), {}, hash_at));
+}
+
 struct TableReader::State {
   ReadOnlyFile file;
   TableSchema schema;
@@ -51,6 +60,7 @@ struct TableReader::State {
   std::vector<std::uint64_t> digests = std::vector<std::uint64_t>(kBuckets);
   std::optional<Digester> digester;
   Batch batch;
+  std::optional<std::pair<int, int>> in_batch;  ///< its buckets
   std::vector<Value> column;
   std::vector<std::uint64_t> id_hashes;
 
@@ -159,7 +169,10 @@ std::size_t TableReader::column(std::string_view name) const {
 }
 
 const Batch& TableReader::read_buckets(int first, int end) {
+  if (state_->in_batch == std::pair(first, end)) return state_->batch;
+  state_->in_batch = {};
   state_->file.checking([&] { state_->read(first, end); });
+  state_->in_batch = {first, end};
   return state_->batch;
 }
 

@@ -16,6 +16,10 @@ void with_integer_of(int bytes, Work work) {
   if (bytes == 8) work(std::int64_t{});
 }
 
+[[noreturn]] void refuse_value(const ColumnSchema& column) {
+  throw std::range_error("a value is too large for column " + column.name);
+}
+
 }  // namespace
 
 Wave::Wave(const TableSchema& schema)
@@ -24,7 +28,9 @@ Wave::Wave(const TableSchema& schema)
 void Wave::add(int bucket, const Table& table, std::span<const std::uint64_t> id_hashes,
                std::int64_t people_before) {
   if (table.values().empty()) return;
-  Part& part = parts_.emplace_back(bucket, table.values().size() / columns_.size(), 0);
+  if (parts_.empty() || parts_.back().bucket != bucket) parts_.push_back({bucket, 0, 0});
+  Part& part = parts_.back();
+  part.rows += static_cast<std::int64_t>(table.values().size() / columns_.size());
   // Both steps walk the rows once for each column, so they take only as many as stay in the nearest cache.
   const std::size_t step = 256 * columns_.size();
   for (std::size_t first = 0; first < table.values().size(); first += step) {
@@ -43,9 +49,10 @@ void Wave::narrow_rows(std::span<const Value> values, const TextPool& texts, std
     Column& column = columns_[c];
     const std::size_t needed = (rows_ + rows) * schema.bytes;
     if (column.elements.size() < needed) column.elements.resize(needed + needed / 4);
-    const auto store = [&](auto narrow) {
+    const auto store = [&, width](auto narrow) {
       const Value* value = values.data() + c;
       char* out = column.elements.data() + rows_ * schema.bytes;
+#pragma GCC unroll 4
       for (std::int64_t left = rows; left > 0; --left, value += width) {
         const auto element = narrow(*value);
         std::memcpy(out, &element, sizeof element);
@@ -65,9 +72,7 @@ void Wave::narrow_rows(std::span<const Value> values, const TextPool& texts, std
         store([&schema, start](Value value) {
           if (value == kMissing) return kLeast;
           value += start;
-          if (value <= kLeast || value > std::numeric_limits<Integer>::max()) {
-            throw std::range_error("a value is too large for column " + schema.name);
-          }
+          if (value <= kLeast || value > std::numeric_limits<Integer>::max()) refuse_value(schema);
           return static_cast<Integer>(value);
         });
       });

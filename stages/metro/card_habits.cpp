@@ -86,7 +86,7 @@ class CardHabits : public BucketStage {
       if (const auto card = bucket.people().find(id))
         gone.emplace(*card, std::vector(trips.begin(), trips.end()));
     };
-    for (StoredTrips& stored : dropped_) stored.for_each_card(bucket.number(), bucket.number() + 1, note);
+    for (StoredTrips& stored : dropped_) stored.for_each_card(bucket, note);
     return gone;
   }
 

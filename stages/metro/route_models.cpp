@@ -66,7 +66,9 @@ class RouteModels : public FitStage<TimedTrip> {
         if (!is_timed(trip)) continue;
         const Day day = context.service_day(trip.entry_time);
         if (!context.job().period.contains(day)) continue;
-        const auto rider = !trip.personal() ? 0 : (bucket.number() << (32 - kBucketBits)) + card + 1;
+        const auto rider =
+            !trip.personal() ? 0
+                             : (bucket.number() << (32 - kBucketBits)) + bucket.people().before() + card + 1;
         examples.push_back({trip.entry_station, trip.exit_station, static_cast<std::uint32_t>(rider),
                             static_cast<std::uint16_t>(trip.exit_time - trip.entry_time),
                             static_cast<std::uint16_t>(time_of_day(trip.entry_time) / kHour +

@@ -72,30 +72,39 @@ StoredTrips::StoredTrips(const engine::Context& context, StoredDays stored) : co
 }
 
 void StoredTrips::for_each_card(int first_bucket, int end_bucket, const Visit& visit) {
+  reader_->for_each_batch([&](const store::Batch& batch) { for_each_card(batch, 0, batch.rows(), visit); },
+                          first_bucket, end_bucket);
+}
+
+void StoredTrips::for_each_card(const engine::Bucket& bucket, const Visit& visit) {
+  const store::Batch& batch = reader_->read_buckets(bucket.number(), bucket.number() + 1);
+  const auto rows = batch.rows_of(reader_->column("card"), bucket.people().hashes());
+  for_each_card(batch, *rows.begin(), *rows.end(), visit);
+}
+
+void StoredTrips::for_each_card(const store::Batch& batch, std::size_t first_row, std::size_t end_row,
+                                const Visit& visit) {
   const std::size_t card = reader_->column("card"), time = reader_->column("entry_time"),
                     from = reader_->column("entry_station"), to = reader_->column("exit_station"),
                     inferred = reader_->column("inferred"), flags = reader_->column("flags"),
                     card_type = reader_->column("card_type");
-  const auto visit_batch = [&](const store::Batch& batch) {
-    for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
-      const Seconds entry = batch.value(row, time);
-      if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
-          std::ranges::binary_search(days_, context_->service_day(entry))) {
-        trips_.push_back(
-            {.entry_time = entry,
-             .entry_station = codes_[batch.value(row, from)],
-             .exit_station = codes_[batch.value(row, to)],
-             .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
-             .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
-             .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
-      }
-      if (trips_.empty() || (row + 1 < rows && batch.value(row + 1, card) == batch.value(row, card)))
-        continue;
-      visit(batch.text(row, card), trips_);
-      trips_.clear();
+  for (std::size_t row = first_row; row < end_row; ++row) {
+    const Seconds entry = batch.value(row, time);
+    if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
+        std::ranges::binary_search(days_, context_->service_day(entry))) {
+      trips_.push_back(
+          {.entry_time = entry,
+           .entry_station = codes_[batch.value(row, from)],
+           .exit_station = codes_[batch.value(row, to)],
+           .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
+           .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
+           .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
     }
-  };
-  reader_->for_each_batch(visit_batch, first_bucket, end_bucket);
+    if (trips_.empty() || (row + 1 < end_row && batch.value(row + 1, card) == batch.value(row, card)))
+      continue;
+    visit(batch.text(row, card), trips_);
+    trips_.clear();
+  }
 }
 
 }  // namespace fareflow::stages

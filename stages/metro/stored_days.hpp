@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "core/records.hpp"
-#include "engine/context.hpp"
+#include "engine/bucket.hpp"
 #include "store/results.hpp"
 
 namespace fareflow::stages {
@@ -44,8 +44,12 @@ class StoredTrips {
   StoredTrips(const engine::Context& context, StoredDays stored);
 
   void for_each_card(int first_bucket, int end_bucket, const Visit& visit);
+  /// At least those that are among the bucket's people.
+  void for_each_card(const engine::Bucket& bucket, const Visit& visit);
 
  private:
+  void for_each_card(const store::Batch& batch, std::size_t first_row, std::size_t end_row,
+                     const Visit& visit);
   const engine::Context* context_;
   std::vector<Day> days_;
   std::vector<Station> codes_;

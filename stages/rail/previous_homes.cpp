@@ -23,7 +23,7 @@ void PreviousHomes::add_to(Histories& histories, const engine::Bucket& bucket) {
   const store::Batch& rows = table_->read_buckets(bucket.number(), bucket.number() + 1);
   histories.previous_homes.assign(bucket.people().size(), {});
   // A passenger's rows are in order of year.
-  for (std::size_t row = 0; row < rows.rows(); ++row) {
+  for (const std::size_t row : rows.rows_of(id, bucket.people().hashes())) {
     const auto person = bucket.people().find(rows.text(row, id));
     if (!person || histories.tickets[*person].empty()) continue;
     if (rows.value(row, year) >= railway.year_at(histories.tickets[*person].back().departure)) continue;

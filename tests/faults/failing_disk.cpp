@@ -6,6 +6,7 @@
 //   FAULT=full        that call and all later ones fail for lack of space; `kill` and `stop` send a signal
 //   instead
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -13,6 +14,7 @@
 #include <cstring>
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace {
@@ -23,7 +25,7 @@ const char* variable(const char* name, const char* otherwise) {
 }
 
 bool fails(const char* path) {
-  static long calls = 0;
+  static std::atomic<long> calls = 0;
   if (std::strcmp(variable("OMPI_COMM_WORLD_RANK", "0"), variable("FAULT_RANK", "0")) != 0 ||
       std::strstr(path, variable("FAULT_FOLDER", "results")) == nullptr) {
     return false;
@@ -62,6 +64,13 @@ ssize_t pwrite64(int descriptor, const void* bytes, size_t size, off64_t offset)
 }
 
 int fsync(int descriptor) { return fails(descriptor) ? -1 : real<decltype(fsync)>("fsync")(descriptor); }
+
+int fdatasync(int descriptor) { return fsync(descriptor); }
+
+int posix_fallocate(int descriptor, off_t offset, off_t size) {
+  return fails(descriptor) ? ENOSPC
+                           : real<decltype(posix_fallocate)>("posix_fallocate")(descriptor, offset, size);
+}
 
 int rename(const char* from, const char* to) noexcept {
   return fails(to) ? -1 : real<decltype(rename)>("rename")(from, to);

@@ -27,3 +27,27 @@ def test_ranks_rounds_memory_and_row_order_change_nothing(desk, kind):
         # A digest ignores the rows' order.
         for table in LISTED[kind]:
             assert desk.csv(table, f"on{ranks}") == desk.csv(table, "alone")
+
+
+@pytest.mark.parametrize("kind", ["rail", "metro"])
+def test_slices_of_a_bucket_change_nothing(desk, kind):
+    desk.fareflow("generate", kind, ".", "--people", 6000, *(["--days", 3] if kind == "metro" else []))
+    desk.run("output=whole")
+    desk.run("slice_rows=1")
+    assert desk.tables() == desk.tables("whole")
+
+
+def test_an_id_too_large_for_the_budget_changes_nothing(desk):
+    draw = random.Random(2).randrange
+    rows = [
+        f"{'default' if n % 50 else n},2019-{1 + draw(12):02}-{1 + draw(28):02} {draw(24):02}:{draw(60):02}:00,"
+        f"S{draw(30)},S{draw(30)}\n"
+        for n in range(150_000)
+    ]
+    desk.write("tickets.csv", "passenger,departure,from_station,to_station\n" + "".join(rows))
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
+    desk.run("output=roomy")
+    desk.run("memory_per_rank=1MiB", ranks=2)
+    assert desk.tables() == desk.tables("roomy")
+    departures = [row["departure"] for row in desk.rows("ring_legs") if row["passenger"] == "default"]
+    assert list(filter(None, departures)) == sorted(filter(None, departures))

@@ -44,6 +44,10 @@ class ParquetFile final : public BlockStream {
     return groups_.empty() ? 1 : static_cast<double>(next_group_) / std::ssize(groups_);
   }
 
+  void leave_out(const Stretches& lines) override {
+    std::erase_if(groups_, [&](const Group& group) { return lines.cover(group.first_line, group.end_line); });
+  }
+
   Block* next(bool all_columns) override {
     while (true) {
       if (const auto batch = batches_ ? checked(batches_->Next(), file_) : nullptr) {
@@ -60,6 +64,7 @@ class ParquetFile final : public BlockStream {
   struct Group {
     int number;
     std::int64_t first_line;
+    std::int64_t end_line;
   };
 
   void open(const std::vector<int>& as_dictionaries) {
@@ -101,7 +106,8 @@ class ParquetFile final : public BlockStream {
     std::int64_t line = 1;
     for (int number = 0; number < metadata->num_row_groups(); ++number) {
       const auto group = metadata->RowGroup(number);
-      if (start >= begin && (start < end || end >= file_.bytes)) groups_.push_back({number, line});
+      if (start >= begin && (start < end || end >= file_.bytes))
+        groups_.push_back({number, line, line + group->num_rows()});
       for (int column = 0; column < group->num_columns(); ++column)
         start += group->ColumnChunk(column)->total_compressed_size();
       line += group->num_rows();
