@@ -2,15 +2,16 @@
 
 #include <algorithm>
 #include <atomic>
-#include <chrono>
+#include <cerrno>
+#include <charconv>
+#include <csignal>
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <map>
 #include <mutex>
 #include <new>
 #include <system_error>
-#include <thread>
 
 #include <fcntl.h>
 #include <malloc.h>
@@ -26,22 +27,39 @@ namespace {
 constexpr std::size_t kLargeBytes = 512 << 10;
 constexpr std::size_t kLeastWindowBytes = 16 << 20;
 
-/// The arrays that lie in files.
+/// A lock that a signal's handler may try.
+struct SpinLock {
+  std::atomic_flag held;
+
+  bool try_lock() { return !held.test_and_set(); }
+  void lock() {
+    while (!try_lock()) sched_yield();
+  }
+  void unlock() { held.clear(); }
+};
+
+/// The arrays that lie in files. While they are larger than the window, a timer interrupts the rank to trim
+/// them. A thread of its own could come too late: a rank can map a hundred megabytes in a millisecond.
 class Overflow {
  public:
-  Overflow(std::size_t budget_bytes, std::string scratch_folder)
+  Overflow(std::size_t budget_bytes, std::string scratch_folder, int signal)
       : window_bytes_(std::max(budget_bytes / 4, kLeastWindowBytes)),
         heap_bytes_(std::max(budget_bytes / 4 * 3, kLeastWindowBytes)),
-        scratch_folder_(std::move(scratch_folder)) {}
+        scratch_folder_(std::move(scratch_folder)) {
+    sigevent event{.sigev_signo = signal, .sigev_notify = SIGEV_THREAD_ID};
+    event._sigev_un._tid = gettid();
+    if (timer_create(CLOCK_MONOTONIC, &event, &timer_) != 0)
+      throw std::system_error(errno, std::generic_category(), "cannot make a timer");
+  }
 
   /// Null if the heap has room.
   void* take(std::size_t bytes) {
     const auto heap = mallinfo2();
     if (heap.uordblks + heap.hblkhd + bytes <= heap_bytes_) return nullptr;
-    std::call_once(watching_, [this] { std::thread([this] { watch(); }).detach(); });
     void* array = File::scratch(scratch_folder_).map(bytes);
-    const std::scoped_lock lock(mutex_);
+    const std::scoped_lock lock(lock_);
     arrays_[array] = bytes;
+    set_total(total_bytes_ + bytes);
     return array;
   }
 
@@ -49,37 +67,53 @@ class Overflow {
   bool give_back(void* array) {
     // A mapping starts a page, which next to nothing on the heap does.
     if (reinterpret_cast<std::uintptr_t>(array) % 4096 != 0) return false;
-    const std::scoped_lock lock(mutex_);
-    const auto entry = arrays_.extract(array);
-    if (entry) munmap(array, entry.mapped());
-    return !entry.empty();
+    decltype(arrays_)::node_type entry;  // freed after the lock
+    const std::scoped_lock lock(lock_);
+    entry = arrays_.extract(array);
+    if (entry.empty()) return false;
+    munmap(array, entry.mapped());
+    set_total(total_bytes_ - entry.mapped());
+    return true;
+  }
+
+  /// A shared mapping can be emptied at any time: its content stays in the file, and comes back when touched.
+  void trim() {
+    if (!lock_.try_lock()) return;
+    if (resident_file_bytes() > other_file_bytes_ + window_bytes_) {
+      for (const auto& [array, bytes] : arrays_) madvise(array, bytes, MADV_DONTNEED);
+      other_file_bytes_ = resident_file_bytes();
+    }
+    set_total(total_bytes_);
+    lock_.unlock();
   }
 
  private:
-  /// A shared mapping can be emptied at any time: its content stays in the file, and comes back when touched.
-  [[noreturn]] void watch() {
-    const int status = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
-    const auto mapped_bytes = [status] {
-      char text[128] = {};
-      std::size_t pages = 0;
-      if (pread(status, text, sizeof text - 1, 0) > 0) std::sscanf(text, "%*u %*u %zu", &pages);
-      return pages * getpagesize();
-    };
-    for (std::size_t others = mapped_bytes();; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
-      if (mapped_bytes() < others + window_bytes_) continue;
-      const std::scoped_lock lock(mutex_);
-      // While the arrays are emptied the rank goes on filling them, so only without any is the rest known.
-      if (arrays_.empty()) others = mapped_bytes();
-      for (const auto& [array, bytes] : arrays_) madvise(array, bytes, MADV_DONTNEED);
-    }
+  void set_total(std::size_t bytes) {
+    constexpr long kNanoseconds = 200'000;
+    total_bytes_ = bytes;
+    const itimerspec next{.it_value = {0, bytes > window_bytes_ ? kNanoseconds : 0}};
+    timer_settime(timer_, 0, &next, nullptr);
+  }
+
+  /// The third number of the status, in pages.
+  std::size_t resident_file_bytes() const {
+    char text[128];
+    const char* const end = text + std::max<ssize_t>(pread(status_, text, sizeof text, 0), 0);
+    const char* next = text;
+    std::size_t pages = 0;
+    for (int number = 0; number < 3 && next < end; ++number) next = std::from_chars(next, end, pages).ptr + 1;
+    return pages * getpagesize();
   }
 
   std::size_t window_bytes_;
   std::size_t heap_bytes_;
   std::string scratch_folder_;
-  std::once_flag watching_;
-  std::recursive_mutex mutex_;  ///< a change to `arrays_` frees memory in its turn
+  int status_ = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
+  std::size_t other_file_bytes_ = resident_file_bytes();  ///< the program's and its libraries'
+  timer_t timer_{};
+  SpinLock lock_;
   std::map<void*, std::size_t> arrays_;
+  std::size_t total_bytes_ = 0;
 };
 
 /// Never destroyed: memory is freed to the last.
@@ -88,7 +122,15 @@ std::atomic<Overflow*> overflow = nullptr;
 }  // namespace
 
 void overflow_past(std::size_t budget_bytes, const std::string& scratch_folder) {
-  overflow = new Overflow(budget_bytes, scratch_folder);
+  struct sigaction action{};
+  action.sa_handler = [](int) {
+    const int interrupted = errno;
+    overflow.load()->trim();
+    errno = interrupted;
+  };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGRTMAX - 1, &action, nullptr);
+  overflow = new Overflow(budget_bytes, scratch_folder, SIGRTMAX - 1);
 }
 
 }  // namespace fareflow::store
