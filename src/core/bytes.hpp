@@ -3,7 +3,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstring>
-#include <initializer_list>
 #include <string_view>
 
 // Several bytes at once, at any alignment. The first byte is a word's lowest.
@@ -29,17 +28,18 @@ inline void copy_short(char* to, const char* from, std::size_t size) {
     if (size > 0) std::memcpy(to, from, size);
     return;
   }
-  for (const std::size_t start : {std::size_t{0}, size / 2 - 4, size - 8})
-    store_word(to + start, load_word<std::uint64_t>(from + start));
+  std::memcpy(to, from, 8);
+  std::memcpy(to + size / 2 - 4, from + size / 2 - 4, 8);
+  std::memcpy(to + size - 8, from + size - 8, 8);
 }
 
 /// As ==, and likewise without a call.
 inline bool same_bytes(std::string_view a, std::string_view b) {
   if (a.size() != b.size() || a.size() < 8 || a.size() > 24) return a == b;
-  std::uint64_t differing = 0;
-  for (const std::size_t start : {std::size_t{0}, a.size() / 2 - 4, a.size() - 8})
-    differing |= load_word<std::uint64_t>(a.data() + start) ^ load_word<std::uint64_t>(b.data() + start);
-  return differing == 0;
+  const auto differing = [&](std::size_t start) {
+    return load_word<std::uint64_t>(a.data() + start) ^ load_word<std::uint64_t>(b.data() + start);
+  };
+  return (differing(0) | differing(a.size() / 2 - 4) | differing(a.size() - 8)) == 0;
 }
 
 }  // namespace fareflow

@@ -17,6 +17,8 @@
 namespace fareflow {
 namespace {
 
+constexpr off_t kCachedBytes = 32 << 20;
+
 [[noreturn]] void fail_on(std::string_view action, const std::string& path) {
   throw std::system_error(errno, std::generic_category(), fmt::format("cannot {} {}", action, path));
 }
@@ -91,8 +93,12 @@ void* File::map(std::size_t bytes) {
 void File::start_sync() {
   if (syncing_ && syncing_->error.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return;
   finish_sync();
-  syncing_ = std::make_unique<BackgroundSync>(
-      std::async(std::launch::async, [file = descriptor_] { return fdatasync(file) == 0 ? 0 : errno; }));
+  syncing_ = std::make_unique<BackgroundSync>(std::async(std::launch::async, [file = descriptor_] {
+    if (fdatasync(file) != 0) return errno;
+    // Or a large file would fill the memory of the machine, and of the job's allocation, as it grows.
+    posix_fadvise(file, kCachedBytes, 0, POSIX_FADV_DONTNEED);
+    return 0;
+  }));
 }
 
 // The system reports a lost write to one sync only.

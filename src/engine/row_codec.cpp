@@ -128,30 +128,17 @@ void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, 
   for (std::size_t row = 0; row < rows.size; ++row) exchange.reserve(buckets[row], sizes[row]);
   exchange.lay_out();
 
-  // Some rows at a time, field by field. A field's word reaches into the next row, so the rows are built
-  // apart and only then copied to their places, which have been fetched meanwhile.
-  constexpr std::size_t kBatch = 32;
-  const std::size_t stride = format.fixed_bytes + sizeof(std::uint64_t);
-  std::string batch(kBatch * stride, '\0');
-  for (std::size_t row = 0; row < kBatch; ++row) store_word(&batch[row * stride], roles);
-  for (std::size_t first = 0; first < rows.size; first += kBatch) {
-    const std::size_t count = std::min(kBatch, rows.size - first);
-    std::array<char*, kBatch> places;
-    for (std::size_t row = 0; row < count; ++row) {
-      places[row] = exchange.take(buckets[first + row], sizes[first + row]);
-      __builtin_prefetch(places[row] + sizes[first + row], 1);
-    }
-    char* const built = batch.data();
-    for (const Field field : format.numbers) {
-      const Value* values = rows.values[field.role].data() + first;
-      for (std::size_t row = 0; row < count; ++row) field.write(built + row * stride, values[row]);
-    }
-    for (std::size_t row = 0; row < count; ++row) {
-      copy_short(places[row], built + row * stride, format.fixed_bytes);
-      char* out = places[row] + format.fixed_bytes;
-      for (const std::size_t role : format.texts)
-        out = write_text(out, rows.texts[rows.values[role][first + row]]);
-    }
+  std::vector<std::pair<Field, const Value*>> numbers;
+  numbers.reserve(format.numbers.size());
+  for (const Field& field : format.numbers) numbers.emplace_back(field, rows.values[field.role].data());
+  constexpr std::size_t kAhead = 12;
+  for (std::size_t row = 0; row < rows.size; ++row) {
+    if (row + kAhead < rows.size) exchange.prefetch(buckets[row + kAhead]);
+    char* out = exchange.take(buckets[row], sizes[row]);
+    store_word(out, roles);
+    for (const auto& [field, values] : numbers) field.write(out, values[row]);
+    out += format.fixed_bytes;
+    for (const std::size_t role : format.texts) out = write_text(out, rows.texts[rows.values[role][row]]);
   }
 }
 

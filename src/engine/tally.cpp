@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "comm/exchange.hpp"
+#include "core/bytes.hpp"
 #include "core/error.hpp"
 #include "core/varint.hpp"
 
@@ -61,20 +62,22 @@ int Tally::bucket_of_key(std::uint64_t key) const {
 
 void Tally::refuse_place() { throw std::out_of_range("a count lies outside its tally"); }
 
-// Most counts are 1 and most keys within a bucket are short, so both travel as varints: three bytes in all.
+// A key travels in as many bytes as its bucket's keys need, and a count, which mostly is 1, as a varint.
 void Tally::pack(comm::Exchange& exchange) {
-  const auto size = [](std::uint64_t key, const Count& entry) {
-    return varint_size(key) + varint_size(entry.count);
-  };
-  for (const Count& entry : pending_) {
-    const int bucket = bucket_of_key(entry.key);
-    exchange.reserve(bucket, size(entry.key - first_key(bucket), entry));
+  std::array<std::uint64_t, kBuckets> first_keys;
+  for (int bucket = 0; bucket < kBuckets; ++bucket) first_keys[bucket] = first_key(bucket);
+  const std::size_t key_bytes = (bucket_shift_ + 7) / 8;
+  std::vector<std::uint16_t> buckets(pending_.size());
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    buckets[i] = bucket_of_key(pending_[i].key);
+    exchange.reserve(buckets[i], key_bytes + varint_size(pending_[i].count));
   }
   exchange.lay_out();
-  for (const Count& entry : pending_) {
-    const int bucket = bucket_of_key(entry.key);
-    const std::uint64_t key = entry.key - first_key(bucket);
-    write_varint(write_varint(exchange.take(bucket, size(key, entry)), key), entry.count);
+  for (std::size_t i = 0; i < buckets.size(); ++i) {
+    const auto [key, count] = pending_[i];
+    char* out = exchange.take(buckets[i], key_bytes + varint_size(count));
+    store_word(out, key - first_keys[buckets[i]]);
+    write_varint(out + key_bytes, count);
   }
   pending_.clear();
 }
@@ -95,7 +98,9 @@ const Cells& Tally::unpack(int bucket, std::string_view bytes) {
   const std::uint64_t first = first_key(bucket);
   const auto for_each_count = [&](auto visit) {
     for (const char* in = bytes.data(); in < bytes.data() + bytes.size();) {
-      const std::uint64_t key = read_varint(in);
+      std::uint64_t key = 0;
+      for (int shift = 0; shift < bucket_shift_; shift += 8)
+        key |= std::uint64_t{load_word<std::uint8_t>(in++)} << shift;
       visit(key, static_cast<std::int64_t>(read_varint(in)));
     }
   };

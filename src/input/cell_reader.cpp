@@ -13,6 +13,7 @@
 #include "input/memo.hpp"
 #include "input/parse_number.hpp"
 #include "input/parse_time.hpp"
+#include "input/usual_time.hpp"
 #include "input/words.hpp"
 
 namespace fareflow::input {
@@ -73,21 +74,16 @@ CellReader::~CellReader() = default;
 void CellReader::read(std::span<const std::string_view> cells, const Block& block, Value* values,
                       TextPool& texts) {
   block_ = &block;
-  const auto each = [&](auto read_cell) {
-    for (std::size_t row = 0; row < cells.size(); ++row) {
+  if (role_.kind == Kind::id || role_.kind == Kind::text) return read_texts(cells, values, texts);
+  const bool timed = role_.kind == Kind::time;
+  if (timed) parse_usual_times(cells, values);
+  Memo& memo = *memo_;
+  for (std::size_t row = 0; row < cells.size(); ++row) {
+    if (timed && values[row] != kNoTime) continue;
+    values[row] = memo.find_or(cells[row], [this, row, cell = cells[row]] {
       row_ = row;
-      values[row] = read_cell(cells[row]);
-    }
-  };
-  if (role_.kind == Kind::id || role_.kind == Kind::text) {
-    read_texts(cells, values, texts);
-  } else if (role_.kind == Kind::time) {
-    each([&](std::string_view cell) {
-      const Seconds time = parse_usual_time(cell);
-      return time != kNoTime ? time : read_remembered(cell);
+      return read_slowly(cell);
     });
-  } else {
-    each([&](std::string_view cell) { return memo_->find_or(cell, [&] { return read_slowly(cell); }); });
   }
 }
 
@@ -115,7 +111,8 @@ void CellReader::read_coded(const CodedCells& cells, Value* values) {
     Value& value = by_code_[code + 1];
     if (value == kUnseen) [[unlikely]] {
       row_ = row;
-      value = read_remembered(code < 0 ? "" : cells.text(code));
+      const std::string cell = code < 0 ? "" : cells.text(code);
+      value = memo_->find_or(cell, [&] { return read_slowly(cell); });
     }
     values[row] = value;
   }
@@ -182,10 +179,6 @@ std::string_view CellReader::without_spreadsheet_marks(std::string_view text) {
   const std::string_view whole = without_point_zero(text);
   (whole.size() < text.size() ? context_.clues.point_zero : context_.clues.plain) |= role_bit_;
   return (context_.spelling.keeps_point_zero & role_bit_) != 0 ? text : whole;
-}
-
-Value CellReader::read_remembered(std::string_view cell) {
-  return memo_->find_or(cell, [&] { return read_slowly(cell); });
 }
 
 Value CellReader::read_slowly(std::string_view cell) {

@@ -51,7 +51,7 @@ class CellReader {
   void read_times(const TimeCells& times, Value* values);
   void read_coded(const CodedCells& cells, Value* values);
   Value read_text(std::string_view cell, TextPool& texts);
-  Value read_remembered(std::string_view cell);
+
   Value read_slowly(std::string_view cell);
   Value read_name(const std::string& text);
   Value read_choice(const std::string& text) const;

@@ -48,8 +48,13 @@ class Memo {
   };
 
   template <class Map, class Lookup, class Read>
-  static Value find_or(Map& map, const Lookup& key, Read read) {
-    if (const auto found = map.find(key); found != map.end()) return found->second;
+  [[gnu::always_inline]] static Value find_or(Map& map, const Lookup& key, Read read) {
+    const auto found = map.find(key);
+    return found != map.end() ? found->second : remember(map, key, read);
+  }
+
+  template <class Map, class Lookup, class Read>
+  [[gnu::noinline]] static Value remember(Map& map, Lookup key, Read read) {
     if (map.size() == kMostEntries) map.clear();
     return map.emplace(key, read()).first->second;
   }

@@ -2,10 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 
 #include "core/text.hpp"
 #include "input/spelling.hpp"
@@ -197,44 +195,6 @@ ParsedTime parse_time(std::string_view text, const Spelling& spelling) {
       text[6] <= '3' && text[8] <= '2')
     return {.clues = kHourStamp};
   return result.clock < start_of(new_year(kLastYear + 1)) ? result : ParsedTime{};
-}
-
-Seconds parse_usual_time(std::string_view text) {
-  static const auto month_starts = [] {
-    std::array<Day, 12 * (kLastYear - kFirstYear + 1) + 1> starts{};
-    for (int i = 0; i + 1 < std::ssize(starts); ++i)
-      starts[i] = *to_day({kFirstYear + i / 12, i % 12 + 1, 1});
-    starts.back() = new_year(kLastYear + 1);
-    return starts;
-  }();
-  // Eight characters at once. Byte i of the result is the number that characters i and i + 1 spell.
-  bool fits = true;
-  const auto pairs = [&](std::size_t start, const char* pattern, std::uint64_t separators) {
-    std::uint64_t word = 0;
-    std::uint64_t zeros = 0;
-    std::memcpy(&word, text.data() + start, 8);
-    std::memcpy(&zeros, pattern, 8);
-    word ^= zeros;
-    fits &= (((word + 0x7676767676767676) | word) & (0x8080808080808080)) == 0 && (word & separators) == 0;
-    return word * 10 + (word >> 8);
-  };
-  const auto byte = [](std::uint64_t word, int place) {
-    return static_cast<int>(word >> (8 * place) & 0xff);
-  };
-  static_assert(std::endian::native == std::endian::little);
-
-  if (text.size() != 10 && (text.size() != 19 || (text[10] != ' ' && text[10] != 'T'))) return kNoTime;
-  const std::uint64_t head = pairs(0, "0000-00-", 0xff0000ff00000000);
-  const std::uint64_t date = pairs(2, "00-00-00", 0x0000ff0000ff0000);
-  const std::uint64_t clock = text.size() == 19 ? pairs(11, "00:00:00", 0x0000ff0000ff0000) : 0;
-  const int year = 100 * byte(head, 0) + byte(date, 0);
-  const int month = byte(date, 3);
-  if (!fits || year < kFirstYear || year > kLastYear || month < 1 || month > 12) return kNoTime;
-  const Day* start = &month_starts[12 * (year - kFirstYear) + month - 1];
-  const Day day = start[0] + byte(date, 6) - 1;
-  if (day < start[0] || day >= start[1] || byte(clock, 0) > 23 || byte(clock, 3) > 59 || byte(clock, 6) > 59)
-    return kNoTime;
-  return start_of(day) + byte(clock, 0) * kHour + byte(clock, 3) * kMinute + byte(clock, 6);
 }
 
 std::optional<Seconds> parse_clock(std::string_view text) {

@@ -19,9 +19,6 @@ struct ParsedTime {
 /// A date or a time in any spelling that docs/input.md lists. The text is folded (core/text.hpp).
 ParsedTime parse_time(std::string_view text, const Spelling& spelling);
 
-/// `YYYY-MM-DD HH:MM:SS` or `YYYY-MM-DD` alone, quickly; kNoTime for anything else.
-Seconds parse_usual_time(std::string_view text);
-
 /// Seconds since midnight, from `7:03`, `070300`, an hour, a fraction of a day, a whole time, or the start
 /// of `07:00-07:30`. Hours run to 47.
 std::optional<Seconds> parse_clock(std::string_view text);

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "input/converter.hpp"
 #include "input/parse_time.hpp"
+#include "input/usual_time.hpp"
 #include "input/words.hpp"
 
 namespace fareflow::input {

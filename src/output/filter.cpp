@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "input/parse_time.hpp"
+#include "input/usual_time.hpp"
 #include "output/cells.hpp"
 
 namespace fareflow::output {

@@ -10,6 +10,7 @@
 #include "input/parse_number.hpp"
 #include "input/parse_time.hpp"
 #include "input/reader.hpp"
+#include "input/usual_time.hpp"
 #include "support/reading.hpp"
 
 namespace fareflow::input {

@@ -9,6 +9,7 @@
 #include <arrow/util/compression.h>
 
 #include "input/formats/arrow_errors.hpp"
+#include "input/formats/gzip.hpp"
 #include "input/formats/zip.hpp"
 
 namespace fareflow::input {
@@ -52,17 +53,15 @@ FileBytes open_bytes(const InputFile& file, std::int64_t offset) {
   const auto raw = open_raw(file, offset);
   std::shared_ptr<arrow::io::InputStream> stream = raw;
   std::shared_ptr<arrow::util::Codec> codec;
-  if (file.compression != Compression::none) {
+  if (file.compression != Compression::none && file.compression != Compression::gzip) {
     using enum arrow::Compression::type;
-    const auto type = file.compression == Compression::gzip   ? GZIP
-                      : file.compression == Compression::zstd ? ZSTD
-                                                              : BZ2;
-    codec = checked(arrow::util::Codec::Create(type), file);
+    codec = checked(arrow::util::Codec::Create(file.compression == Compression::zstd ? ZSTD : BZ2), file);
     stream = checked(arrow::io::CompressedInputStream::Make(codec.get(), raw), file);
   }
-  return {[codec, stream, file](std::span<char> buffer) {
-            return static_cast<std::size_t>(checked(stream->Read(std::ssize(buffer), buffer.data()), file));
-          },
+  const ReadBytes read = [codec, stream, file](std::span<char> buffer) {
+    return static_cast<std::size_t>(checked(stream->Read(std::ssize(buffer), buffer.data()), file));
+  };
+  return {file.compression == Compression::gzip ? gunzip(read, file.name) : read,
           [raw] { return raw->Tell().ValueOr(0); }};
 }
 

@@ -19,10 +19,19 @@ class SimpleCells {
   void fill(std::size_t column, std::span<std::string_view> cells) const;
 
  private:
-  /// Returns how many there are.
-  std::size_t find_ends(char delimiter);
-  /// With its quotes.
-  std::string_view cell(std::size_t row, std::size_t column) const;
+  /// Its cells, with their quotes.
+  struct Column {
+    const char* text;
+    const std::uint32_t* starts;
+    std::size_t step;
+    std::uint32_t end_bytes;
+
+    std::string_view operator[](std::size_t row) const {
+      return {text + starts[row * step], starts[row * step + 1] - starts[row * step] - end_bytes};
+    }
+  };
+
+  Column column_at(std::size_t column) const;
 
   std::string_view text_;
   std::size_t width_ = 0;
