@@ -67,6 +67,19 @@ engine::Stages all_stages() {
   // What is amiss in the records of any kind.
   STAGE(data_quality);
 
+  // Small sums for the report. Each runs whenever the stages that it needs do.
+  STAGE(report_flows);
+  STAGE(report_residents);
+  STAGE(report_shapes);
+  STAGE(report_chains);
+  STAGE(report_purposes);
+  STAGE(report_cards);
+  STAGE(report_od);
+  STAGE(report_stations);
+  STAGE(report_sections);
+  STAGE(report_positions);
+  STAGE(report_routes);
+
   return stages;
 }
 

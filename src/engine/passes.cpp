@@ -7,6 +7,7 @@
 #include "engine/bookkeeping.hpp"
 #include "engine/bucket_loader.hpp"
 #include "engine/checkpoints.hpp"
+#include "engine/report.hpp"
 #include "engine/stage_run.hpp"
 
 namespace fareflow::engine {
@@ -121,7 +122,8 @@ class Scheduler {
     std::vector<std::string> names;
     for (const StageRun* stage : working) {
       const std::string& name = stage->step().name();
-      if (!is_bookkeeping(name)) names.push_back(name == space ? name + " (summing)" : name);
+      if (!is_bookkeeping(name) && !serves_report(name))
+        names.push_back(name == space ? name + " (summing)" : name);
     }
     run_.progress.start(fmt::to_string(fmt::join(names.empty() ? std::vector{space} : names, ", ")));
 

@@ -10,6 +10,7 @@
 #include "core/text.hpp"
 #include "engine/bookkeeping.hpp"
 #include "engine/fingerprint.hpp"
+#include "engine/report.hpp"
 
 namespace fareflow::engine {
 namespace {
@@ -104,6 +105,10 @@ void Plan::select(const std::vector<std::string>& only) {
     if (!chosen.lacks.empty())
       throw InputError(fmt::format("stage {} cannot run: the job lacks {}", name, chosen.lacks));
     for (Step& each : steps) each.writes = each.writes || chosen.sees[each.number];
+  }
+  for (Step& each : steps) {
+    if (serves_report(each.name()) && each.lacks.empty())
+      each.writes = std::ranges::all_of(each.after, [&](std::size_t n) { return steps[n].writes; });
   }
 }
 

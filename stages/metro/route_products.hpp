@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "metro/routes/estimator.hpp"
+#include "metro/routes/loads.hpp"
 #include "metro/stations/types.hpp"
 
 // What the stages of station types and route choice hand on.
@@ -52,5 +53,11 @@ struct OriginDemand {
 
 /// From `route_shares`, for each bucket: one for each of OriginDemand::origins.
 using OriginShares = std::vector<metro::RouteShares>;
+
+/// From `section_loads`.
+struct PeriodLoads {
+  metro::Loads loads;
+  Seconds period_seconds;
+};
 
 }  // namespace fareflow::stages

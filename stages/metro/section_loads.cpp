@@ -111,6 +111,7 @@ class SectionLoads : public ReduceStage<Assignment> {
           fmt::format("the network has no route for {} trips, and carries {}: see the table assignment", lost,
                       totals.riders[assigned]));
     }
+    context.provide(PeriodLoads{std::move(totals.loads), period_seconds_});
   }
 
  private:

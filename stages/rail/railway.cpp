@@ -14,26 +14,35 @@ class Railway : public GlobalStage {
  public:
   Declaration declare() override {
     constexpr Bounds kMonth{1, 12};
-    return {.name = "railway",
-            .about = "Places the stations in their cities, and lays out the calendar's seasons.",
-            .needs = {from_input("tickets")},
-            .uses = {from_input("rail_stations")},
-            .settings = {
+    return {
+        .name = "railway",
+        .about = "Places the stations in their cities, and lays out the calendar's seasons.",
+        .needs = {from_input("tickets")},
+        .uses = {from_input("rail_stations")},
+        .settings =
+            {
                 setting("bridge_days", seasons_.bridge_days,
                         "Leave that people add on either side of a public holiday.", {0, 30}),
                 setting("summer_first_month", seasons_.summer_first_month, "Of the summer vacation.", kMonth),
                 setting("summer_last_month", seasons_.summer_last_month, "Of the summer vacation.", kMonth),
                 setting("winter_vacation_days", seasons_.winter_vacation_days,
                         "On either side of a week-long break in January or February.", {0, 60}),
-            }};
+            },
+        .tables = {{"city_positions",
+                    "A row for each city with a position: the mean of its stations'.",
+                    {column::name<City>("city"), column::real("lat"), column::real("lon")}}}};
   }
 
   void run(Context& context) override {
     const Cities& cities = context.provide(place_stations(context));
     DayRange observed = context.observed({"tickets"});
     if (observed.size() == 0) observed = {0, 0};
-    save_model(context, context.provide(rail::Context(context.calendar(), observed,
-                                                      city_centres(context, cities), seasons_)));
+    const std::vector<Position> centres = city_centres(context, cities);
+    for (std::size_t city = 0; city < centres.size(); ++city) {
+      if (centres[city].known())
+        context.table("city_positions").add(city, centres[city].lat, centres[city].lon);
+    }
+    save_model(context, context.provide(rail::Context(context.calendar(), observed, centres, seasons_)));
   }
 
  private:

@@ -1,0 +1,112 @@
+// The metro's trips between stations for the report, and what tells how many people made them.
+#include <algorithm>
+#include <numeric>
+
+#include "stages/metro/products.hpp"
+#include "stages/report/headcounts.hpp"
+
+namespace fareflow::stages {
+namespace {
+
+using namespace engine;
+
+Headcounts station_pairs(const Context& context) {
+  return Headcounts(context.names().count<Station>(), context.names().count<Station>());
+}
+
+class ReportCards : public HeadcountStage {
+ public:
+  Declaration declare() override {
+    using namespace column;
+    return {.name = "report_cards",
+            .about = "Counts the cards that ride between two metro stations.",
+            .visits = {kCards},
+            .needs = {from_stage("trips")},
+            .tables = {{"report_cards",
+                        "A row for each pair of stations with a card's trip.",
+                        {name<Station>("origin"), name<Station>("destination"), integer("trips"),
+                         integer("cards")}}}};
+  }
+
+  Headcounts start(Context& context) override { return station_pairs(context); }
+
+  void add(Bucket& bucket, Headcounts& counts) override {
+    const Context& context = bucket.context();
+    const DayRange period = context.job().period;
+    const Trips& trips = bucket.get<Trips>();
+    for (std::size_t card = 0; card < trips.people(); ++card) {
+      counts.next_person();
+      for (const Trip& trip : trips[card]) {
+        if (trip.mode == Mode::metro && trip.entry_station != Station::none &&
+            trip.exit_station != Station::none && period.contains(context.service_day(trip.known_time())))
+          counts.add(index(trip.entry_station), index(trip.exit_station));
+      }
+    }
+  }
+
+  void write(Context& context, const Headcounts::Entry& pair) override {
+    context.table("report_cards").add(pair.row, pair.column, pair.amount, pair.people);
+  }
+};
+
+class ReportOd : public ReduceStage<Headcounts> {
+ public:
+  Declaration declare() override {
+    using namespace column;
+    return {.name = "report_od",
+            .about = "Sums the trips between the busiest metro stations over all days.",
+            .visits = {"od"},
+            .updates = true,
+            .needs = {from_stage("od")},
+            .settings = {setting("stations", stations_, "How many of the busiest.", {2, 300})},
+            .tables = {{"report_od",
+                        "A row for each pair of those stations with a trip.",
+                        {name<Station>("origin"), name<Station>("destination"), integer("trips"),
+                         integer("peak", "the most on one day")}}}};
+  }
+
+  Headcounts start(Context& context) override { return station_pairs(context); }
+
+  void add(Bucket& bucket, Headcounts& counts) override {
+    for (const Flow& flow : bucket.get<Flows>()) {
+      if (flow.mode != Mode::metro) continue;
+      const std::int64_t trips = flow.observed + flow.inferred;
+      counts.add_overlapping({static_cast<std::int32_t>(flow.origin),
+                              static_cast<std::int32_t>(flow.destination), trips, trips});
+    }
+  }
+
+  void merge(Headcounts& into, Headcounts from) override {
+    for (const Headcounts::Entry& pair : from.entries()) into.add_overlapping(pair);
+  }
+
+  void finish(Context& context, Headcounts total) override {
+    const std::vector<Headcounts::Entry> pairs = total.entries();
+    std::vector<std::int64_t> trips(context.names().count<Station>());
+    for (const Headcounts::Entry& pair : pairs) {
+      trips[pair.row] += pair.amount;
+      trips[pair.column] += pair.amount;
+    }
+    std::vector<std::size_t> order(trips.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t station) { return trips[station]; });
+    std::vector<bool> busy(trips.size());
+    for (const std::size_t station : std::span(order).first(std::min(order.size(), stations_)))
+      busy[station] = true;
+
+    store::Table& table = context.table("report_od");
+    for (const Headcounts::Entry& pair : pairs) {
+      if (busy[pair.row] && busy[pair.column]) table.add(pair.row, pair.column, pair.amount, pair.people);
+    }
+  }
+
+ private:
+  std::size_t stations_ = 120;
+};
+
+}  // namespace
+
+std::unique_ptr<Stage> report_cards() { return std::make_unique<ReportCards>(); }
+std::unique_ptr<Stage> report_od() { return std::make_unique<ReportOd>(); }
+
+}  // namespace fareflow::stages
