@@ -23,7 +23,7 @@ target_link_libraries(fuzz_parsers PRIVATE fareflow_input fmt::fmt)
 # They need the packages of tools/environments/python.yml.
 foreach(suite pipeline faults)
   add_test(NAME ${suite}
-           COMMAND pytest -q -n 2 -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
+           COMMAND pytest -q -ra -n 2 -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")
   set_tests_properties(${suite} PROPERTIES
                        TIMEOUT 1800
                        ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")

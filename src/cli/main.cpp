@@ -15,6 +15,7 @@
 #include "output/compare/compare.hpp"
 #include "output/explain/explain.hpp"
 #include "output/export.hpp"
+#include "output/report/report.hpp"
 #include "stages/list.hpp"
 
 namespace fareflow::cli {
@@ -85,7 +86,8 @@ void add_run(CLI::App& app, Action& action) {
   const auto run = job_command(app.add_subcommand("run", "Run every stage that a job's inputs allow"));
   show_examples(run.app,
                 {"run job.yaml", "mpirun -n 4 fareflow run job.yaml --only od --set period.to=2024-03-10"});
-  run.on_all_ranks(action, [](comm::World& world, const engine::RunOptions& options) {
+  run.on_all_ranks(action, [](comm::World& world, engine::RunOptions options) {
+    options.after_commit = output::report_run;
     run_job(world, stages::all_stages(), options);
   });
 }
@@ -147,6 +149,18 @@ void add_compare(CLI::App& app, Action& action) {
   show_examples(command.app, {"compare results-2018 results-2019 --top 20"});
   command.on_one_rank(action,
                       [](const output::CompareOptions& given) { fmt::print("{}", output::compare(given)); });
+}
+
+void add_report(CLI::App& app, Action& action) {
+  const Command<output::ReportOptions> command{app.add_subcommand("report", "Write a run's report again")};
+  command.app->add_option("RESULTS", command.options->results, "The results folder")->required();
+  command.app->add_option("--language", command.options->language, "In which it opens; by default the job's")
+      ->check(CLI::IsMember({"en", "zh"}));
+  command.app->add_option("--title", command.options->title, "Its heading; by default the job's");
+  command.app->add_option("-o,--output", command.options->file, "In place of RESULTS/report.html")
+      ->type_name("FILE");
+  show_examples(command.app, {"report results", "report results --language zh -o report-zh.html"});
+  command.on_one_rank(action, output::write_report);
 }
 
 void add_explain(CLI::App& app, Action& action) {
@@ -235,6 +249,7 @@ int run_command(comm::World& world, int argc, char** argv) {
     add_tables(app, action);
     add_export(app, action);
     add_compare(app, action);
+    add_report(app, action);
     add_explain(app, action);
     add_generate(app, action);
     add_demo(app, action);

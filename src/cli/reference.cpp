@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/plan.hpp"
+#include "engine/report.hpp"
 #include "input/schema.hpp"
 #include "stages/list.hpp"
 
@@ -67,11 +68,12 @@ std::string describe(const store::TableSchema& table) {
 
 std::string reference() {
   engine::Job job;
+  engine::ReportSettings report;
   input::Layout layout;
   std::string text =
       "# Reference\n\n`fareflow reference` prints this page from the program's own declarations.\n\n## The "
       "job\n\n" +
-      describe(job_settings(job)) +
+      describe(job_settings(job)) + "The [report](report.md) takes:\n\n" + describe(report_settings(report)) +
       "## Inputs\n\n| input | required roles | optional roles |\n|---|---|---|\n";
   for (const input::InputSchema& schema : input::input_schemas()) text += describe(schema);
   text +=

@@ -8,6 +8,7 @@
 #include "core/calendar.hpp"
 #include "core/error.hpp"
 #include "engine/job_file.hpp"
+#include "engine/report.hpp"
 #include "input/timezone.hpp"
 
 namespace fareflow::engine {
@@ -93,7 +94,9 @@ Job load_job(const std::string& path, const std::vector<std::string>& overrides,
              const std::vector<const Setting*>& stage_settings) {
   const JobFile file(path, overrides);
   Job job;
-  const std::vector<Setting> own = job_settings(job);
+  std::vector<Setting> own = job_settings(job);
+  ReportSettings report;  // only checked here: the report reads them from the stored job
+  std::ranges::move(report_settings(report), std::back_inserter(own));
   std::vector<const Setting*> settings = stage_settings;
   for (const Setting& setting : own) settings.push_back(&setting);
   assign_section(file, file.root(), settings, job);

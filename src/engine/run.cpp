@@ -9,6 +9,7 @@
 #include "engine/checkpoints.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/machine.hpp"
+#include "engine/report.hpp"
 #include "engine/run_state.hpp"
 #include "store/folder.hpp"
 #include "store/overflow.hpp"
@@ -18,7 +19,9 @@ namespace fareflow::engine {
 std::vector<std::string> describe_plan(const Plan& plan, const store::Manifest& earlier) {
   std::vector<std::pair<std::string, std::vector<std::string>>> lines;
   for (const Step& step : plan.steps) {
-    if (is_bookkeeping(step.name()) || (step.declaration.tables.empty() && !step.writes)) continue;
+    if (is_bookkeeping(step.name()) || serves_report(step.name()) ||
+        (step.declaration.tables.empty() && !step.writes))
+      continue;
     std::string fate = step.writes ? "to run" : step.reused != nullptr ? "still valid" : "not asked for";
     if (!step.lacks.empty()) fate = "skipped for lack of " + step.lacks;
     if (!step.writes && step.reused == nullptr && earlier.find(step.name()) != nullptr)
@@ -78,6 +81,7 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   if (folder) {
     if (has_work) replace_file(job.output + "/timings.csv", csv);
     folder->commit(std::move(manifest));
+    options.after_commit(job.output);
   }
   world.check();
   progress.say(fmt::format("results in {}, after {:.1f} s on {} rank{}", job.output, now() - started,

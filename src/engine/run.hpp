@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -15,6 +16,8 @@ struct RunOptions {
   std::string job;
   std::vector<std::string> only;
   std::vector<std::string> overrides;
+  /// Called on one rank with the results folder, while the run still holds it.
+  std::function<void(const std::string&)> after_commit = [](const std::string& /*results*/) {};
 };
 
 /// Runs a job to its commit. Collective; call it within World::agree().

@@ -51,6 +51,18 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name) 
 
 void write_standard_output(std::string_view bytes) { write_all(STDOUT_FILENO, bytes, "to standard output"); }
 
+std::string folder_outside(const std::string& results, const std::string& file) {
+  namespace fs = std::filesystem;
+  const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
+  if (!fs::is_directory(folder)) throw InputError("there is no folder " + folder.string());
+  if (fs::equivalent(folder, results)) {
+    throw InputError(
+        file +
+        " would lie in the results folder, which the next run would then refuse: choose another place");
+  }
+  return folder;
+}
+
 Draft::Draft(const std::string& target, bool secret) {
   const std::filesystem::path real = std::filesystem::weakly_canonical(std::filesystem::absolute(target));
   target_ = real;

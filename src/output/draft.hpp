@@ -11,6 +11,9 @@ using Write = std::function<void(std::string_view)>;
 
 void write_standard_output(std::string_view bytes);
 
+/// The folder that `file` is to lie in. It must exist, and be another than `results`.
+std::string folder_outside(const std::string& results, const std::string& file);
+
 /// A file that takes its name only when it is whole. An error or a signal removes it, and leaves an earlier
 /// file of that name as it was. There is one at a time.
 class Draft {

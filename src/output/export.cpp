@@ -78,23 +78,11 @@ const FileFormat& format_of(const std::string& file) {
                                fmt::join(kFileFormats | std::views::transform(&FileFormat::ending), " ")));
 }
 
-/// The folder that the file is to lie in.
-std::string folder_for(const ExportOptions& options) {
-  const fs::path folder = fs::weakly_canonical(fs::absolute(options.file)).parent_path();
-  if (!fs::is_directory(folder)) throw InputError("there is no folder " + folder.string());
-  if (fs::equivalent(folder, options.results)) {
-    throw InputError(
-        options.file +
-        " would lie in the results folder, which the next run would then refuse: choose another place");
-  }
-  return folder;
-}
-
 Choice choice_of(const ExportOptions& options) {
   Choice choice{options.columns, options.rows};
   if (options.pseudonyms || !options.key_file.empty())
     choice.pseudonyms = read_pseudonym_key(options.key_file);
-  if (!options.file.empty()) choice.spill.folder = folder_for(options);
+  if (!options.file.empty()) choice.spill.folder = folder_outside(options.results, options.file);
   if (!options.scratch.empty()) {
     if (!fs::is_directory(options.scratch)) throw InputError("there is no folder " + options.scratch);
     choice.spill.folder = options.scratch;

@@ -1,0 +1,147 @@
+// The types of station, on the network and by their morning tide.
+import {
+  amountAxis,
+  BLUE,
+  bars,
+  GREY,
+  INK,
+  MARGINS,
+  MUTED,
+  ORANGE,
+  PALETTE,
+  PURPLE,
+  RED,
+  SKY,
+  TEAL,
+  tooltip,
+  YELLOW,
+} from "../charts.js";
+import { groupBy, hasTable, largestFirst, rowsOf } from "../data.js";
+import { legend } from "../elements.js";
+import { figure } from "../figure.js";
+import { dots } from "../map.js";
+import { network, networkView, stationName } from "../network.js";
+import { listed, percent, say, term } from "../words.js";
+
+const TYPE_COLOURS = {
+  residential: BLUE,
+  mixed_residential: SKY,
+  mixed: TEAL,
+  mixed_office: YELLOW,
+  office: RED,
+  tourist_hub: PURPLE,
+};
+const SPARE_COLOURS = [...PALETTE.slice(7), ORANGE, INK, GREY];
+
+/** A second type of one name has a number after it. */
+function typeName(name) {
+  const [, kind, number] = name.match(/^(.*?)(?:_(\d+))?$/);
+  return [term("station_type", kind), number].filter(Boolean).join(" ");
+}
+
+/** By its name, from blue for homes to red for offices. A second type of one name takes another colour. */
+function typeColour({ cluster, name }) {
+  return TYPE_COLOURS[name] ?? SPARE_COLOURS[cluster % SPARE_COLOURS.length];
+}
+
+/** Each station with the type of its largest membership. */
+function mainTypes() {
+  return [...groupBy(rowsOf("station_types"), "station").values()].map(
+    (rows) => largestFirst(rows, "membership")[0],
+  );
+}
+
+function typeLegend(stations) {
+  const types = [...groupBy(stations, "cluster").values()].sort(([a], [b]) => a.cluster - b.cluster);
+  return legend(types.map((rows) => [typeColour(rows[0]), `${typeName(rows[0].name)} (${rows.length})`]));
+}
+
+function typeLines(row) {
+  return [
+    stationName(row.station),
+    say("membership", { name: typeName(row.name), share: percent(row.membership) }),
+  ];
+}
+
+function typesMap(_, width) {
+  const { points } = network();
+  const rows = mainTypes();
+  const placed = rows.filter((row) => points.has(row.station));
+  const size = Math.min(Math.max(width / Math.sqrt(placed.length) / 4.5, 6), 14);
+  const dot = (row) => ({
+    at: points.get(row.station),
+    size,
+    colour: typeColour(row),
+    label: placed.length <= 40 && stationName(row.station),
+    lines: typeLines(row),
+  });
+  return { ...networkView([dots(placed.map(dot))], width), rows, node: typeLegend(rows) };
+}
+
+function sizesView(_, width) {
+  const size = ([cluster, rows]) => ({ cluster, name: rows[0].name, stations: rows.length });
+  const sizes = largestFirst([...groupBy(mainTypes(), "cluster")].map(size), "stations");
+  const view = bars(sizes, width, {
+    label: (row) => typeName(row.name),
+    value: "stations",
+    colour: typeColour,
+  });
+  return { ...view, rows: mainTypes() };
+}
+
+function tides() {
+  const features = new Map(rowsOf("station_features").map((row) => [row.station, row]));
+  return mainTypes()
+    .map((row) => ({ ...row, ...features.get(row.station) }))
+    .filter((row) => Number.isFinite(row.morning_entry_share) && Number.isFinite(row.morning_exit_share));
+}
+
+function tidesView(_, width) {
+  const rows = tides();
+  const axis = (key, nameGap) =>
+    amountAxis(percent, { name: say(key), nameLocation: "middle", nameGap, nameTextStyle: { color: MUTED } });
+  const dot = (row) => ({
+    at: [row.morning_entry_share, row.morning_exit_share],
+    size: rows.length > 150 ? 7 : 10,
+    colour: typeColour(row),
+  });
+  const option = {
+    grid: MARGINS,
+    tooltip: tooltip(({ dataIndex }) => typeLines(rows[dataIndex])),
+    xAxis: axis("tide.entries", 26),
+    yAxis: axis("tide.exits", 40),
+    series: { ...dots(rows.map(dot)), silent: false },
+  };
+  return { rows, option, height: Math.min(width, 420), node: typeLegend(rows), note: say("tide.note") };
+}
+
+export function stationTypes() {
+  if (!hasTable("station_types")) return;
+  const stations = mainTypes();
+  if (stations.length === 0) return { id: "stations" };
+  const types = [...groupBy(stations, "cluster").values()].sort((a, b) => b.length - a.length);
+  const sizes = types
+    .slice(0, 3)
+    .map((rows) => say("stations.size", { name: typeName(rows[0].name), n: rows.length }));
+  const mapped = stations.some((row) => network().points.has(row.station));
+  const tidal = tides().length > 0;
+  return {
+    id: "stations",
+    finding: say(types.length > 3 ? "stations.many" : "stations.finding", {
+      stations: stations.length,
+      n: types.length,
+      sizes: listed(sizes),
+    }),
+    figures: [
+      mapped
+        ? figure({
+            id: "station_map",
+            source: "station_types",
+            size: tidal ? "wide" : "whole",
+            draw: typesMap,
+          })
+        : figure({ id: "type_sizes", source: "station_types", size: "narrow", draw: sizesView }),
+      tidal && figure({ id: "station_tides", size: mapped ? "narrow" : "wide", draw: tidesView }),
+    ],
+  };
+}
