@@ -1,1 +1,1 @@
-fareflow_folder(network PUBLIC fareflow_core PRIVATE fareflow_learn)
+fareflow_folder(network PUBLIC fareflow_core fareflow_learn)
