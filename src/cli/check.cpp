@@ -135,7 +135,8 @@ std::string describe_values(const input::Role& role, std::vector<Value> values, 
 }
 
 std::string describe_files(const std::vector<input::Layout>& layouts) {
-  constexpr const char* kFormats[] = {"delimited text", "JSON Lines", "Parquet", "xlsx", "xls", "made"};
+  constexpr const char* kFormats[] = {"delimited text", "JSON Lines",   "Parquet", "xlsx", "xls",
+                                      "made",           "OpenStreetMap"};
   std::size_t files = 0;
   double bytes = 0;
   for (const input::Layout& layout : layouts) {

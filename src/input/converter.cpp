@@ -167,22 +167,24 @@ Converter::Cells Converter::stations_by_line(Cells stations) {
   return cells;
 }
 
+// In every schema, a latitude is followed by its longitude.
 void Converter::convert_positions() {
-  const int lat_role = schema_.find(Kind::latitude);
-  if (lat_role < 0 || !binding_.roles[lat_role].given()) return;
-  Value* lats = values_of(lat_role);
-  Value* lons = values_of(schema_.find(Kind::longitude));
-  const auto known = [](Value value) { return value != kMissing && value != kUnreadable; };
-  for (std::size_t row = 0; row < block_->size(); ++row) {
-    if (!known(lats[row]) || !known(lons[row])) continue;
-    if (lats[row] == 0 && lons[row] == 0) {  // what a receiver without a fix reports
-      lats[row] = lons[row] = kMissing;
-      continue;
+  for (int lat_role = 0; lat_role < std::ssize(schema_.roles); ++lat_role) {
+    if (schema_.roles[lat_role].kind != Kind::latitude || !binding_.roles[lat_role].given()) continue;
+    Value* lats = values_of(lat_role);
+    Value* lons = values_of(lat_role + 1);
+    const auto known = [](Value value) { return value != kMissing && value != kUnreadable; };
+    for (std::size_t row = 0; row < block_->size(); ++row) {
+      if (!known(lats[row]) || !known(lons[row])) continue;
+      if (lats[row] == 0 && lons[row] == 0) {  // what a receiver without a fix reports
+        lats[row] = lons[row] = kMissing;
+        continue;
+      }
+      const Position position =
+          to_wgs84({to_number(lats[row]), to_number(lons[row])}, context_.layout.coordinates);
+      lats[row] = from_number(position.lat);
+      lons[row] = from_number(position.lon);
     }
-    const Position position =
-        to_wgs84({to_number(lats[row]), to_number(lons[row])}, context_.layout.coordinates);
-    lats[row] = from_number(position.lat);
-    lons[row] = from_number(position.lon);
   }
 }
 

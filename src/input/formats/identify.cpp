@@ -9,6 +9,7 @@
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "input/formats/bytes.hpp"
+#include "input/formats/osm.hpp"
 #include "input/formats/sheet.hpp"
 #include "input/formats/zip.hpp"
 #include "input/gtfs/feeds.hpp"
@@ -170,6 +171,10 @@ std::vector<InputFile> tables_in(const InputFile& file, const InputSchema& schem
     table.format = Format::xls;
   } else if (start.starts_with("PAR1") && start.size() > 4 && start[4] < ' ') {
     table.format = Format::parquet;
+  } else if (starts_osm(start)) {
+    if (schema.name != "roads" && !schema.roles.empty())
+      throw InputError(file.name + " is an OpenStreetMap extract, which serves only as the input roads");
+    table.format = kOsm;
   } else {
     const std::string text = first_characters(start);
     refuse_other_formats(table, start, text);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string_view>
+
+#include "input/formats/sheet.hpp"
+
+namespace fareflow::input {
+
+/// After the last of the formats that hold tables.
+inline constexpr auto kOsm = static_cast<Format>(index(Format::gtfs) + 1);
+
+/// Whether these first bytes are those of an OpenStreetMap extract, as PBF or XML.
+bool starts_osm(std::string_view start);
+
+/// The roads that a bus may use, as rows of the input `roads` below a header. The program `osmium` reads the
+/// file, and must be on PATH.
+NextRow osm_roads(const InputFile& file);
+
+}  // namespace fareflow::input
