@@ -41,7 +41,9 @@ std::int64_t write_chunks(comm::World& world, simulate::Simulation& simulation,
 void generate(comm::World& world, const GenerateOptions& options) {
   engine::Progress progress(world.is_root());
   const bool rail = options.kind == "rail";
-  const auto simulation = (rail ? simulate::rail_simulation : simulate::metro_simulation)(options.simulation);
+  const auto simulation = rail                    ? simulate::rail_simulation(options.simulation)
+                          : options.kind == "bus" ? simulate::bus_simulation(options.simulation)
+                                                  : simulate::metro_simulation(options.simulation);
   const simulate::Folder folder(options.folder);
 
   std::vector<simulate::TextFile> files;  // the root alone begins and commits them

@@ -8,7 +8,7 @@
 namespace fareflow::cli {
 
 struct GenerateOptions {
-  std::string kind;  ///< rail or metro
+  std::string kind;  ///< rail, metro or bus
   std::string folder;
   simulate::Options simulation;
 };

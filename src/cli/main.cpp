@@ -178,12 +178,12 @@ void add_generate(CLI::App& app, Action& action) {
   const Command<GenerateOptions> command{
       app.add_subcommand("generate", "Simulate input, with its truth and a job file")};
   simulate::Options& simulation = command.options->simulation;
-  command.app->add_option("KIND", command.options->kind, "Railway tickets or metro taps")
+  command.app->add_option("KIND", command.options->kind, "Railway tickets, metro taps or bus boardings")
       ->required()
-      ->check(CLI::IsMember({"rail", "metro"}));
+      ->check(CLI::IsMember({"rail", "metro", "bus"}));
   command.app->add_option("DIR", command.options->folder, "The folder to write in")->required();
   command.app->add_option("--people", simulation.people, "Passengers, or card holders")->required();
-  command.app->add_option("--days", simulation.days, "By default 365 for rail and 28 for metro");
+  command.app->add_option("--days", simulation.days, "By default 365 for rail, 28 for metro and 7 for bus");
   command.app->add_option("--seed", simulation.seed, "Another seed gives other people")
       ->capture_default_str();
   show_examples(command.app, {"generate rail railway --people 100000",

@@ -13,7 +13,8 @@ namespace fareflow::simulate {
 
 struct Options {
   std::int64_t people = 0;  ///< passengers, or holders of stored-value cards
-  std::optional<int> days;  ///< by default a year of railway tickets, or four weeks of taps
+  std::optional<int>
+      days;  ///< by default a year of railway tickets, four weeks of metro taps, or one of buses
   std::uint64_t seed = 1;
   /// Roughly how many tickets or taps a chunk holds at most. It sets the memory and the rows' order, never
   /// the rows themselves.
@@ -43,5 +44,6 @@ class Simulation {
 /// These throw InputError for options out of range.
 std::unique_ptr<Simulation> rail_simulation(const Options& options);
 std::unique_ptr<Simulation> metro_simulation(const Options& options);
+std::unique_ptr<Simulation> bus_simulation(const Options& options);
 
 }  // namespace fareflow::simulate
