@@ -20,7 +20,7 @@ include(cmake/folders.cmake)
 
 # A folder includes only those before it; tests/pipeline/test_layers.py holds it to that.
 set(FAREFLOW_FOLDERS
-    src/core src/learn src/network src/rail src/metro src/input src/comm src/store src/engine stages
+    src/core src/learn src/network src/rail src/metro src/bus src/input src/comm src/store src/engine stages
     src/output src/simulate src/cli)
 foreach(folder IN LISTS FAREFLOW_FOLDERS)
   add_subdirectory(${folder})

@@ -32,11 +32,26 @@ engine::Stages all_stages() {
   STAGE(habits);
 
   // Cards: from taps to trips and flows.
+  STAGE(stop_groups);
+  STAGE(vehicle_calls);
+  STAGE(boardings);
   STAGE(devices);
   STAGE(pairing);
   STAGE(repair);
+  STAGE(alighting);
   STAGE(trips);
   STAGE(od);
+
+  // From journeys to commuters, and to direct buses for them.
+  STAGE(bus_od);
+  STAGE(journeys);
+  STAGE(commuters);
+  STAGE(commuter_summary);
+  STAGE(commuter_flows);
+  STAGE(roads);
+  STAGE(route_design);
+  STAGE(bus_route_riders);
+  STAGE(bus_routes);
 
   // The metro's graph.
   STAGE(metro_network);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/stage.hpp"
+#include "stages/bus/products.hpp"
 #include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
@@ -9,10 +10,10 @@ namespace {
 using namespace engine;
 
 struct TapColumns {
-  explicit TapColumns(const BucketRows& of) : rows(of) {}
+  TapColumns(const BucketRows& of, const BusPlacer& by) : rows(of), placer(by) {}
 
   Tap operator[](std::size_t row) const {
-    return {.time = time[row],
+    Tap tap{.time = time[row],
             .fare = fare.number(row),
             .station = station.code<Station>(row),
             .line = line.code<Line>(row),
@@ -20,30 +21,37 @@ struct TapColumns {
             .action = action.code(row, Action::entry),
             .mode = mode_of_tap(mode, action, row),
             .card_type = card_type.code(row, CardType::unknown)};
+    if (tap.mode == Mode::bus) placer.place(whereabouts[row], tap);
+    return tap;
   }
 
   const BucketRows& rows;
+  const BusPlacer& placer;
+  WhereaboutsColumns whereabouts{rows};
   input::Column time = rows["time"], fare = rows["fare"], station = rows["station"], line = rows["line"],
                 device = rows["device"], action = rows["action"], mode = rows["mode"],
                 card_type = rows["card_type"];
 };
 
 struct TripColumns {
-  explicit TripColumns(const BucketRows& of) : rows(of) {}
+  TripColumns(const BucketRows& of, const BusPlacer& by) : rows(of), placer(by) {}
 
   Trip operator[](std::size_t row) const {
-    return {.entry_time = time[row],
-            .exit_time = exit_time[row],
-            .fare = fare.number(row),
-            .entry_station = entry.code<Station>(row),
-            .exit_station = exit.code<Station>(row),
-            .line = line.code<Line>(row),
-            .mode = mode.code(row, Mode::metro),
-            .card_type = card_type.code(row, CardType::unknown),
-            .flags = kReadyMade};
+    Trip trip{.entry_time = time[row],
+              .exit_time = exit_time[row],
+              .fare = fare.number(row),
+              .entry_station = entry.code<Station>(row),
+              .exit_station = exit.code<Station>(row),
+              .line = line.code<Line>(row),
+              .mode = mode.code(row, Mode::metro),
+              .card_type = card_type.code(row, CardType::unknown),
+              .flags = kReadyMade};
+    if (trip.mode == Mode::bus) placer.place(trip);
+    return trip;
   }
 
   const BucketRows& rows;
+  const BusPlacer& placer;
   input::Column time = rows["entry_time"], exit_time = rows["exit_time"], fare = rows["fare"],
                 entry = rows["entry_station"], exit = rows["exit_station"], line = rows["line"],
                 mode = rows["mode"], card_type = rows["card_type"];
@@ -74,7 +82,7 @@ class Pairing : public BucketStage {
         .visits = {kCards},
         .updates = true,
         .needs = {from_input("taps") | from_input("trips")},
-        .uses = {from_stage("devices")},
+        .uses = {from_stage("devices"), from_stage("stop_groups"), from_stage("vehicle_calls")},
         .settings = {
             duration("trips.max_trip_hours", settings_.max_trip_seconds, kHour,
                      "An entry and an exit further apart are two lone taps."),
@@ -90,11 +98,12 @@ class Pairing : public BucketStage {
 
   void begin(Context& context) override {
     if (const DevicePlaces* places = context.find<DevicePlaces>()) places_ = *places;
+    placer_ = BusPlacer(context);
   }
 
   void visit(Bucket& bucket) override {
-    const TapColumns taps(bucket.rows("taps"));
-    const TripColumns given(bucket.rows("trips"));
+    const TapColumns taps(bucket.rows("taps"), placer_);
+    const TripColumns given(bucket.rows("trips"), placer_);
     std::int64_t repeated_taps = 0;
     std::int64_t repeated_trips = 0;
     trips_.clear();
@@ -122,6 +131,7 @@ class Pairing : public BucketStage {
  private:
   metro::PairingSettings settings_;
   std::span<const metro::DevicePlace> places_;
+  BusPlacer placer_;
   std::vector<Tap> taps_;
   PairedTrips trips_;
 };

@@ -1,8 +1,10 @@
+#include <bit>
 #include <optional>
 
 #include "engine/models.hpp"
 #include "engine/stage.hpp"
 #include "metro/trips/packed_rides.hpp"
+#include "stages/bus/products.hpp"
 #include "stages/metro/earlier_fit.hpp"
 #include "stages/metro/trip_products.hpp"
 
@@ -19,8 +21,14 @@ struct Repairs {
   std::int64_t blank = 0;
   std::int64_t lone = 0;
   std::int64_t ready_made = 0;
+  std::int64_t placed = 0;
 
   void count(const Trip& recorded, const Trip& repaired) {
+    // A boarding without an exit is no fault, so inferring the exit repairs nothing.
+    if (recorded.mode == Mode::bus) {
+      placed += std::popcount(recorded.inferred);
+      return;
+    }
     if ((recorded.flags & kReadyMade) != 0) {
       ++ready_made;
       return;
@@ -44,27 +52,38 @@ class TripsStage : public BucketStage {
  public:
   Declaration declare() override {
     using namespace column;
-    return {.name = "trips",
-            .about = "Fills the missing stations and times of the paired trips.",
-            .visits = {kCards},
-            .updates = true,
-            .needs = {from_stage("pairing"), from_stage("repair")},
-            .tables = {
-                {"trips",
-                 "A row for each trip, and for each tap that found no partner.",
-                 {person("card"), choice("mode", {"metro", "bus"}), column::time("entry_time"),
-                  name<Station>("entry_station"), column::time("exit_time"), name<Station>("exit_station"),
-                  flags("inferred", {"entry_time", "entry_station", "exit_time", "exit_station"},
-                        "the fields that were filled"),
-                  fraction("confidence", "the chance that the filled stations are right; empty if none is"),
-                  flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration"}),
-                  name<Line>("line", "as the taps give it"), choice("card_type", {"single", "stored"})}},
-                {kCardRides,
-                 "Each card's rides as they were recorded, packed.",
-                 {person("card"), text("bytes")}}}};
+    return {
+        .name = "trips",
+        .about = "Fills the missing stations and times of the paired trips, and where bus rides end.",
+        .visits = {kCards},
+        .updates = true,
+        .needs = {from_stage("pairing"), from_stage("repair")},
+        .uses = {from_stage("alighting")},
+        .tables = {
+            {"trips",
+             "A row for each trip, and for each tap that found no partner.",
+             {person("card"), choice("mode", {"metro", "bus"}), column::time("entry_time"),
+              name<Station>("entry_station"), column::time("exit_time"), name<Station>("exit_station"),
+              flags("inferred", {"entry_time", "entry_station", "exit_time", "exit_station"},
+                    "the fields that were filled"),
+              fraction("confidence",
+                       "the chance that the filled stations are right, or for a bus near; empty if none is"),
+              flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration"}),
+              name<Line>("line", "as the taps give it, or for a bus as it was inferred"),
+              choice("card_type", {"single", "stored"}), name<Label>("direction", "of a bus"),
+              choice("entry_by", {"tap", "position", "vehicle"}, "what told a bus ride's first stop"),
+              choice("exit_by", {"tap", "transfer", "next_boarding", "first_boarding", "other_days", "crowd"},
+                     "and its last")}},
+            {kCardRides,
+             "Each card's rides as they were recorded, packed.",
+             {person("card"), text("bytes")}}}};
   }
 
   void begin(Context& context) override {
+    if (const auto* tracing = context.find<TracingPlan>()) {
+      map_ = &context.get<bus::StopMap>();
+      tracer_.emplace(*map_, tracing->model, tracing->settings);
+    }
     const RepairPlan& plan = context.get<RepairPlan>();
     repairer_.emplace(plan.model, plan.settings, service_days(context), plan.slice);
     if (plan.earlier_fit.empty())
@@ -85,6 +104,7 @@ class TripsStage : public BucketStage {
       } else if (repairer_->has_work(paired[card])) {
         repairer_->repair(trips_.open(), fitted_->of(bucket, card));
       }
+      if (tracer_) tracer_->complete(trips_.open());
       trips_.close();
     }
     bucket.provide(trips_);
@@ -102,10 +122,16 @@ class TripsStage : public BucketStage {
     for (std::size_t card = 0; card < trips_.people(); ++card) {
       for (const Trip& trip : trips_[card]) {
         if (!period.contains(context.service_day(trip.known_time()))) continue;
+        const bool on_line = trip.entry_stop != LineStop::none &&
+                             (trip.doubt == Doubt::none || trip.exit_stop != LineStop::none);
+        const bus::StopRecord* stop = on_line ? &(*map_)[trip.entry_stop] : nullptr;
+        const bool own_line = stop != nullptr && (trip.line == Line::none || trip.line == stop->line);
         table.add(card, trip.mode, trip.entry_time, trip.entry_station, trip.exit_time, trip.exit_station,
                   trip.inferred, (trip.inferred & kStations) != 0 ? trip.confidence : kNoNumber,
-                  trip.flags & ~kReadyMade, trip.line,
-                  trip.card_type == CardType::unknown ? -1 : static_cast<int>(trip.card_type));
+                  trip.flags & ~kReadyMade, own_line ? stop->line : trip.line,
+                  trip.card_type == CardType::unknown ? -1 : static_cast<int>(trip.card_type),
+                  own_line ? stop->direction : Label::none, static_cast<int>(trip.placing) - 1,
+                  static_cast<int>(trip.alighting) - 1);
       }
     }
   }
@@ -129,11 +155,14 @@ class TripsStage : public BucketStage {
     bucket.account("taps", Outcome::repaired, "blank station told by its device", repairs.from_device);
     bucket.account("taps", Outcome::repaired, "blank station filled", repairs.blank);
     bucket.account("taps", Outcome::repaired, "lone tap whose other end was filled", repairs.lone);
+    bucket.account("taps", Outcome::repaired, "bus stop told by its position or vehicle", repairs.placed);
     bucket.account("trips", Outcome::repaired, "missing field filled", repairs.ready_made);
   }
 
   std::optional<metro::Repairer> repairer_;
   std::optional<FittedRides> fitted_;
+  const bus::StopMap* map_ = nullptr;
+  std::optional<bus::Tracer> tracer_;
   Trips trips_;
   std::vector<metro::Ride> rides_;
   std::string packed_;

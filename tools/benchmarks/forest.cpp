@@ -5,12 +5,12 @@
 #include "learn/forest.hpp"
 
 #include <cstring>
-#include <ctime>
 #include <fstream>
 
 #include <fmt/format.h>
 
 #include "core/files.hpp"
+#include "stopwatch.hpp"
 
 namespace fareflow {
 namespace {
@@ -24,12 +24,6 @@ LabelledRows read_rows(const std::string& path, std::size_t features) {
     rows.add(std::span(row).subspan(1), static_cast<std::size_t>(row[0]), rows.size());
   }
   return rows;
-}
-
-double seconds() {
-  std::timespec now{};
-  std::timespec_get(&now, TIME_UTC);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
 }  // namespace

@@ -14,7 +14,8 @@ constexpr std::size_t kModes = 2;
 /// Within one time and mode, starts come before ends. Fares compare as bits, since they may be NaN.
 auto tie_key(const Tap& tap) {
   return std::tuple(tap.mode, !tap.starts_trip(), tap.station, tap.station_from_device, tap.line, tap.device,
-                    tap.action, tap.card_type, std::bit_cast<std::uint64_t>(tap.fare));
+                    tap.action, tap.card_type, std::bit_cast<std::uint64_t>(tap.fare), tap.stop, tap.placing,
+                    tap.doubt);
 }
 
 template <class Code>
@@ -87,12 +88,17 @@ class Pairer {
     trip.fare = tap.fare;
     trip.line = tap.line;
     trip.card_type = tap.card_type;
+    trip.entry_stop = tap.stop;
+    trip.placing = tap.placing;
+    trip.doubt = tap.doubt;
     if (tap.station_from_device) trip.inferred |= kEntryStation;
   }
 
   static void finish(Trip& trip, const Tap& tap) {
     trip.exit_time = tap.time;
     trip.exit_station = tap.station;
+    trip.exit_stop = tap.stop;
+    if (tap.mode == Mode::bus && tap.station != Station::none) trip.alighting = Alighting::tap;
     // Some exports show the fare on one tap and zero on the other, and some show it on both.
     if (std::isnan(trip.fare) || tap.fare > trip.fare) trip.fare = tap.fare;
     if (trip.line == Line::none) trip.line = tap.line;
@@ -133,6 +139,7 @@ std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings)
     } else if (earlier->station == Station::none) {
       earlier->station = tap.station;
       earlier->station_from_device = tap.station_from_device;
+      std::tie(earlier->stop, earlier->placing, earlier->doubt) = std::tie(tap.stop, tap.placing, tap.doubt);
     }
   }
   return taps.size() - kept;

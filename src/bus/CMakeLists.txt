@@ -1,0 +1,1 @@
+fareflow_folder(bus PUBLIC fareflow_core fareflow_learn fareflow_network)

@@ -1,0 +1,239 @@
+#include "bus/rides/alighting.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+namespace fareflow::bus {
+namespace {
+
+constexpr float kAnyLength = std::numeric_limits<float>::infinity();
+/// A line that goes to a place is this much likelier to be taken by someone bound there than by chance.
+constexpr float kCoincidence = 10;
+/// A ride may be this much faster than the usual one.
+constexpr float kFastestRide = 2;
+/// Only a stop with this share of the likeliest one's chance can be the answer.
+constexpr float kContender = 0.3F;
+/// What naming the very stop is worth, on top of naming one near it.
+constexpr float kExactMerit = 0.4F;
+
+constexpr std::array<Alighting, kLeads> kMethods{
+    Alighting::transfer,       Alighting::next_boarding, Alighting::first_boarding,
+    Alighting::first_boarding, Alighting::next_boarding, Alighting::other_days,
+    Alighting::other_days,     Alighting::other_days,    Alighting::crowd};
+
+}  // namespace
+
+AlightingModel::AlightingModel(const StopMap& map, const AlightingSettings& settings)
+    : weights{8, 8, 8, 4, 2, 2, 0.5, 0.2, 1},
+      seconds_per_metre(static_cast<float>(3.6 / settings.speed_kmh)) {
+  constexpr float kUsualRideMetres = 8000;
+  for (std::size_t step = 0; step < kLengths; ++step)
+    by_length[step] = std::exp(-(step * kLengthStepMetres) / kUsualRideMetres);
+  draw.assign(map.size(), 1);
+}
+
+Tracer::Tracer(const StopMap& map, const AlightingModel& model, const AlightingSettings& settings)
+    : map_(map), model_(model), settings_(settings), places_(map) {}
+
+void Tracer::complete(std::span<Trip> trips) {
+  const auto is_placed = [](const Trip& trip) { return trip.entry_stop != LineStop::none; };
+  if (std::ranges::none_of(trips, is_placed)) return;
+  start(trips);
+  for (std::size_t ride = 0; ride < trips.size(); ++ride) {
+    Trip& trip = trips[ride];
+    if (is_placed(trip) && trip.exit_stop != LineStop::none) put_on_one_line(trip);
+    const Traced traced = is_placed(trip) && trip.exit_station == Station::none ? trace(ride) : Traced{};
+    if (traced.to == LineStop::none) continue;
+    trip.entry_stop = traced.from;
+    trip.exit_stop = traced.to;
+    trip.exit_station = map_[traced.to].station;
+    trip.alighting = traced.by;
+    trip.confidence = traced.confidence;
+    trip.inferred |= kExitStation;
+    if (trip.exit_time != kNoTime) continue;
+    trip.exit_time = trip.entry_time + static_cast<Seconds>(traced.metres * model_.seconds_per_metre);
+    if (ride + 1 < trips.size() && trip.personal() && trips[ride + 1].known_time() > trip.entry_time)
+      trip.exit_time = std::min(trip.exit_time, trips[ride + 1].known_time());
+    trip.inferred |= kExitTime;
+  }
+}
+
+// Two taps, each placed by itself, may have been given stops of different directions.
+void Tracer::put_on_one_line(Trip& trip) {
+  list_options(trip, trip.entry_stop);
+  if (const Option* option = nearest_option(map_.point(trip.exit_stop), settings_.right_metres)) {
+    trip.entry_stop = option->from;
+    trip.exit_stop = option->to;
+  }
+}
+
+const Tracer::Option* Tracer::nearest_option(Point target, double max_metres) const {
+  const auto best = std::ranges::min_element(
+      options_, {}, [&](const Option& option) { return squared_metres(option.point, target); });
+  return best != options_.end() && metres(best->point, target) <= max_metres ? &*best : nullptr;
+}
+
+void Tracer::start(std::span<const Trip> trips) {
+  trips_ = trips;
+  boardings_.clear();
+  places_.clear();
+  for (const Trip& trip : trips) {
+    const Day day = day_of(trip.known_time() - settings_.day_start);
+    const bool goes_on = !boardings_.empty() && boardings_.back().day == day;
+    const bool guessed =
+        trip.mode == Mode::metro && (trip.inferred & kEntryStation) != 0 && trip.confidence < 1;
+    const LineStop stop = trip.personal() && !guessed ? map_.entry_of(trip) : LineStop::none;
+    boardings_.push_back({stop, day, stop == LineStop::none ? -1 : places_.add(stop, Station::none),
+                          goes_on ? boardings_.back().first_today : boardings_.size()});
+  }
+  places_.settle(settings_.place_metres);
+  for (Boarding& boarding : boardings_) boarding.place = places_.place_of(boarding.place);
+}
+
+void Tracer::add_options(LineStop from, StopRange stops) {
+  const bool by_bus = map_.bus_stops().end > static_cast<std::int32_t>(from);
+  for (const LineStop to : stops.stops()) {
+    if (map_.group(to) == map_.group(from)) continue;
+    const float length =
+        by_bus ? map_.along_metres(to) - map_.along_metres(from) : metres(map_.point(from), map_.point(to));
+    const auto step = std::min<std::uint32_t>(
+        static_cast<int>(length * (1 / AlightingModel::kLengthStepMetres)), AlightingModel::kLengths - 1);
+    options_.push_back(
+        {from, to, map_.point(to), length, step, model_.draw[index(to)] * model_.by_length[step], 0});
+    longest_metres_ = std::max(longest_metres_, length);
+  }
+}
+
+void Tracer::list_options(const Trip& trip, LineStop stop) {
+  options_.clear();
+  longest_metres_ = 0;
+  if (stop == LineStop::none) return;
+  if (trip.mode == Mode::metro) return add_options(stop, map_.stations());
+  if (trip.doubt == Doubt::none) return add_options(stop, map_.after(stop));
+  if (trip.doubt == Doubt::direction) {
+    for (const LineStop other : map_.line(map_[stop].line).stops()) {
+      if (map_.group(other) == map_.group(stop) || map_[other].station == map_[stop].station)
+        add_options(other, map_.after(other));
+    }
+  } else if (trip.line == Line::none) {  // else the map does not know where its line goes from here
+    for (const int other : map_.members(map_.group(stop)))
+      add_options(static_cast<LineStop>(other), map_.after(static_cast<LineStop>(other)));
+  }
+}
+
+Traced Tracer::trace(std::size_t ride) {
+  list_options(trips_[ride],
+               trips_[ride].entry_time == kNoTime ? LineStop::none : map_.entry_of(trips_[ride]));
+  if (options_.empty()) return {};
+  if (settings_.method == Tracing::chaining) return chain(ride);
+
+  leads_ = lead_chances_ = {};
+  rare_chance_ = 0;
+  leads_[index(Lead::unseen)] = 1;
+  lead_chances_[index(Lead::unseen)] = model_.weights[index(Lead::unseen)];
+  if (boardings_[ride].place < 0) return decide();
+  weigh_transfer(ride);
+  for (int number = 0; number < std::ssize(places_.all()); ++number) {
+    const Place& place = places_.all()[number];
+    if (number == boardings_[ride].place) continue;
+    // The door itself is only known as well as the place's stops tell it.
+    const float spread = static_cast<float>(settings_.spread_metres) * std::sqrt(1 + 1 / place.weight);
+    const float chance = weigh(lead_of(ride, number), place.centre, spread, 0, kAnyLength);
+    rare_chance_ += place.visits == 1 ? chance : 0;
+  }
+  return decide();
+}
+
+// The usual rule: the stop nearest to the next boarding, and for the day's last ride to its first.
+Traced Tracer::chain(std::size_t ride) const {
+  const bool last = ride + 1 == boardings_.size() || boardings_[ride + 1].day != boardings_[ride].day;
+  const std::size_t next = last ? boardings_[ride].first_today : ride + 1;
+  if (next == ride || boardings_[next].stop == LineStop::none) return {};
+  const Option* best = nearest_option(map_.point(boardings_[next].stop), settings_.walk_metres);
+  if (best == nullptr) return {};
+  return {best->from, best->to, best->metres, static_cast<float>(kNoNumber),
+          last ? Alighting::first_boarding : Alighting::next_boarding};
+}
+
+Lead Tracer::lead_of(std::size_t ride, int place) const {
+  const Boarding& own = boardings_[ride];
+  const bool has_next = ride + 1 < boardings_.size();
+  const bool is_next = has_next && boardings_[ride + 1].place == place;
+  if (has_next && boardings_[ride + 1].day == own.day) {
+    if (is_next) return Lead::next_today;
+  } else if (boardings_[own.first_today].place == place) {
+    return is_next ? Lead::first_and_next : Lead::first_today;
+  } else if (is_next) {
+    return Lead::next_day;
+  }
+  const int visits = places_.all()[place].visits;
+  return visits > 2 ? Lead::frequent : visits == 2 ? Lead::seen_twice : Lead::seen_once;
+}
+
+void Tracer::weigh_transfer(std::size_t ride) {
+  if (ride + 1 == trips_.size() || boardings_[ride + 1].stop == LineStop::none) return;
+  if (trips_[ride].line != Line::none && trips_[ride].line == trips_[ride + 1].line) return;
+  const auto gap = static_cast<float>(trips_[ride + 1].known_time() - trips_[ride].entry_time);
+  const float min_metres = (gap - static_cast<float>(settings_.wait_seconds)) / model_.seconds_per_metre;
+  if (min_metres > longest_metres_) return;
+  weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), static_cast<float>(settings_.spread_metres),
+        min_metres, kFastestRide * gap / model_.seconds_per_metre);
+}
+
+float Tracer::weigh(Lead lead, Point target, float spread_metres, float min_metres, float max_metres) {
+  const auto squared_walk = static_cast<float>(settings_.walk_metres * settings_.walk_metres);
+  const float scale = 0.25F / (spread_metres * spread_metres);
+  const float weight = model_.weights[index(lead)] * kCoincidence;
+  float sum = 0;
+  for (Option& option : options_) {
+    const float squared = squared_metres(option.point, target);
+    if (squared > squared_walk || option.metres < min_metres || option.metres > max_metres) continue;
+    // A bell with longer tails than the normal one, and cheaper.
+    const float fall = (1 + squared * scale) * (1 + squared * scale);
+    const float chance = weight / (fall * fall);
+    option.chance += chance;
+    sum += chance;
+  }
+  leads_[index(lead)] += 1;
+  lead_chances_[index(lead)] += sum;
+  return sum;
+}
+
+// The likeliest stop may have likely neighbours that are too far off to count, while a stop between them is
+// near to all.
+Traced Tracer::decide() {
+  const float scale = 1 / std::accumulate(lead_chances_.begin(), lead_chances_.end(), 0.0F);
+  for (float& chance : lead_chances_) chance *= scale;
+  rare_chance_ *= scale;
+  float usual = 0;
+  for (const Option& option : options_) usual += option.usual;
+  const float unseen = lead_chances_[index(Lead::unseen)];
+  const auto whole = [&](const Option& option) { return option.chance + unseen * option.usual; };
+  float most = 0;
+  for (Option& option : options_) {
+    option.usual *= 1 / usual;
+    option.chance *= scale;
+    most = std::max(most, whole(option));
+  }
+
+  const auto squared_right = static_cast<float>(settings_.right_metres * settings_.right_metres);
+  Traced best;
+  float best_merit = -1;
+  for (const Option& option : options_) {
+    if (whole(option) < kContender * most) continue;
+    float near = 0;
+    for (const Option& other : options_)
+      near += squared_metres(option.point, other.point) <= squared_right ? whole(other) : 0;
+    const float merit = near + kExactMerit * whole(option);
+    if (merit <= best_merit) continue;
+    best_merit = merit;
+    best = {option.from, option.to, option.metres, std::min(near, 1.0F)};
+  }
+  best.by = kMethods[std::ranges::max_element(lead_chances_) - lead_chances_.begin()];
+  if (best.by == Alighting::next_boarding && lead_chances_[index(Lead::transfer)] > 0)
+    best.by = Alighting::transfer;
+  return best;
+}
+
+}  // namespace fareflow::bus

@@ -1,0 +1,122 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "bus/rides/places.hpp"
+
+namespace fareflow::bus {
+
+enum class Tracing { habits, chaining };
+
+struct AlightingSettings {
+  Tracing method = Tracing::habits;
+  double walk_metres = 1000;   ///< the furthest from a stop to where its rider is seen next
+  double place_metres = 700;   ///< a card's stops this near to each other serve one place
+  double spread_metres = 220;  ///< of the walk between a stop and a door, along each axis
+  double right_metres = 400;   ///< an answer this near to the truth counts as right
+  Seconds wait_seconds = 45 * kMinute;
+  double speed_kmh = 18;  ///< where the taps do not tell it
+  Seconds day_start = 3 * kHour;
+};
+
+/// A reason to think that a ride ends near some point. The model learns a weight for each.
+enum class Lead : std::uint8_t {
+  transfer,        ///< the next boarding, if it follows soon
+  next_today,      ///< the place of the next boarding, later that day
+  first_and_next,  ///< on a day's last ride, the place where this day and the next begin
+  first_today,
+  next_day,
+  frequent,  ///< another place, from which the card often travels
+  seen_twice,
+  seen_once,
+  unseen,  ///< no place of the card's: where other riders go
+};
+inline constexpr std::size_t kLeads = index(Lead::unseen) + 1;
+
+/// What tracing learns from the run's own boardings.
+struct AlightingModel {
+  static constexpr std::size_t kLengths = 64;
+  static constexpr float kLengthStepMetres = 500;
+
+  AlightingModel() = default;
+  AlightingModel(const StopMap& map, const AlightingSettings& settings);
+
+  std::array<float, kLeads> weights{};
+  std::array<float, kLengths> by_length{};  ///< how readily rides of each length are made
+  std::vector<float> draw;                  ///< how readily riders leave at each stop
+  float seconds_per_metre = 0;
+};
+
+struct Traced {
+  LineStop from = LineStop::none;  ///< which settles a doubt about the line or direction
+  LineStop to = LineStop::none;
+  float metres = 0;
+  float confidence = 0;  ///< that the ride ended within `right_metres` of there
+  Alighting by = Alighting::none;
+};
+
+/// Infers where one card's rides end. Only boardings are evidence, never exits or other guesses.
+class Tracer {
+ public:
+  /// A stop at which the ride may end.
+  struct Option {
+    LineStop from;
+    LineStop to;
+    Point point;
+    float metres;
+    std::uint32_t length;  ///< a place in AlightingModel::by_length
+    float usual;           ///< its chance for a rider of whom nothing is known
+    float chance;          ///< by the card's own places; all chances add up to 1 with `usual` * unseen()
+  };
+
+  Tracer(const StopMap& map, const AlightingModel& model, const AlightingSettings& settings);
+
+  /// Fills the exit of each bus ride that has none. `trips` are one card's, in order of time.
+  void complete(std::span<Trip> trips);
+
+  void start(std::span<const Trip> trips);
+  /// One of the trips of start(). A metro trip may end at any station.
+  Traced trace(std::size_t ride);
+
+  // What the last trace() by habits weighed, for learning.
+  std::span<const Option> options() const { return options_; }
+  const std::array<float, kLeads>& leads() const { return leads_; }
+  const std::array<float, kLeads>& lead_chances() const { return lead_chances_; }
+  /// The chance that the ride went to a place which the card is seen at only once.
+  float rare_chance() const { return rare_chance_; }
+
+ private:
+  struct Boarding {
+    LineStop stop;
+    Day day;
+    int place;
+    std::size_t first_today;
+  };
+
+  void list_options(const Trip& trip, LineStop stop);
+  void add_options(LineStop from, StopRange stops);
+  const Option* nearest_option(Point target, double max_metres) const;
+  void put_on_one_line(Trip& trip);
+  Traced chain(std::size_t ride) const;
+  Lead lead_of(std::size_t ride, int place) const;
+  void weigh_transfer(std::size_t ride);
+  /// Returns the chance that it added.
+  float weigh(Lead lead, Point target, float spread_metres, float min_metres, float max_metres);
+  Traced decide();
+
+  const StopMap& map_;
+  const AlightingModel& model_;
+  AlightingSettings settings_;
+  std::span<const Trip> trips_;
+  std::vector<Boarding> boardings_;
+  Places places_;
+  std::vector<Option> options_;
+  std::array<float, kLeads> leads_{};  ///< how many of each there were
+  std::array<float, kLeads> lead_chances_{};
+  float rare_chance_ = 0;
+  float longest_metres_ = 0;  ///< of the options
+};
+
+}  // namespace fareflow::bus

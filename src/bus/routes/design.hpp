@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "bus/routes/demand.hpp"
+
+namespace fareflow::bus {
+
+/// Runs independent tasks, perhaps elsewhere, and gives their results in order.
+using ShareOut = std::function<std::vector<std::vector<Draft>>(
+    std::size_t tasks, const std::function<std::vector<Draft>(std::size_t)>& work)>;
+
+/// Routes, each with the gain that it adds to those before it.
+struct Proposal {
+  std::vector<Draft> routes;
+
+  /// The riders that they can expect.
+  double riders() const;
+};
+
+struct Design {
+  static constexpr std::array kLambdas{0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9};
+
+  Proposal top_pairs;           ///< routes of two stops
+  std::vector<Proposal> trees;  ///< by lambda: the typical routes of the fuzzy tree's largest clusters
+  Proposal cover;               ///< those and more candidates, picked by the riders that each adds
+
+  const Proposal& best_tree() const;
+};
+
+Design design_routes(std::span<const CommuteFlow> flows, std::span<const Point> sites,
+                     const RouteSettings& settings, const ShareOut& share_out);
+
+}  // namespace fareflow::bus
