@@ -61,7 +61,7 @@ FileBytes open_bytes(const InputFile& file, std::int64_t offset) {
   const ReadBytes read = [codec, stream, file](std::span<char> buffer) {
     return static_cast<std::size_t>(checked(stream->Read(std::ssize(buffer), buffer.data()), file));
   };
-  return {file.compression == Compression::gzip ? gunzip(read, file.name) : read,
+  return {file.compression == Compression::gzip ? gunzip(read, file) : read,
           [raw] { return raw->Tell().ValueOr(0); }};
 }
 

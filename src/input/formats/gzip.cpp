@@ -5,17 +5,17 @@
 
 #include <isa-l/igzip_lib.h>
 
-#include "core/error.hpp"
+#include "input/formats/arrow_errors.hpp"
 
 namespace fareflow::input {
 
-ReadBytes gunzip(ReadBytes packed, const std::string& name) {
+ReadBytes gunzip(ReadBytes packed, const InputFile& file) {
   const auto state = std::make_shared<inflate_state>();
   isal_inflate_init(state.get());
   state->crc_flag = ISAL_GZIP;
   Window window;
   window.open(std::move(packed));
-  return [state, window, name](std::span<char> buffer) mutable {
+  return [state, window, file](std::span<char> buffer) mutable {
     const auto room = static_cast<std::uint32_t>(std::min<std::size_t>(buffer.size(), 1 << 30));
     state->next_out = reinterpret_cast<std::uint8_t*>(buffer.data());
     for (state->avail_out = room; state->avail_out == room && room > 0;) {
@@ -29,8 +29,7 @@ ReadBytes gunzip(ReadBytes packed, const std::string& name) {
       state->avail_in = bytes.size();
       const bool failed = isal_inflate(state.get()) != ISAL_DECOMP_OK;
       if (failed || (bytes.empty() && state->avail_out == room && state->block_state != ISAL_BLOCK_FINISH))
-        throw InputError("cannot read " + name +
-                         ": its gzip stream is damaged or cut off. Copy the file again");
+        check(arrow::Status::IOError("the gzip stream is broken"), file);
       window.drop(bytes.size() - state->avail_in);
     }
     return std::size_t{room - state->avail_out};

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string>
-
 #include "input/formats/window.hpp"
+#include "input/layout.hpp"
 
 namespace fareflow::input {
 
 /// The content of a gzip stream of one or more members, by ISA-L, which is three times as fast as zlib.
-/// `name` is for messages.
-ReadBytes gunzip(ReadBytes packed, const std::string& name);
+
+ReadBytes gunzip(ReadBytes packed, const InputFile& file);
 
 }  // namespace fareflow::input
