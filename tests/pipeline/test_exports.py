@@ -5,7 +5,10 @@ import datetime
 import hashlib
 import io
 import json
+import signal
 import stat
+import subprocess
+import time
 import zipfile
 
 import h5py
@@ -139,20 +142,38 @@ def test_excels_days_before_march_1900_and_its_longest_cell(desk):
     assert "32,767" in refusal(desk, "passenger_ids", "-o", "t.xlsx")
 
 
-def test_a_table_longer_than_a_sheet_goes_on_in_the_next(desk):
+@pytest.fixture(scope="module")
+def large(tmp_path_factory):
+    """One trip between each two of 1,025 stations."""
+    desk = Desk(tmp_path_factory.mktemp("large"))
     names = range(1025)
     lines = (f"2024-03-04,s{a},s{b},1\n" for a in names for b in names if a != b)
     desk.write("counts.csv", ("date,origin,destination,trips\n" + "".join(lines)).encode())
     desk.write("job.yaml", "inputs: {od_counts: counts.csv}")
     desk.run(only="od")
-    path = export(desk, "od", "t.xlsx", "--columns", "trips")
+    return desk
+
+
+def test_a_table_longer_than_a_sheet_goes_on_in_the_next(large):
+    path = export(large, "od", "t.xlsx", "--columns", "trips")
     book = openpyxl.load_workbook(path, read_only=True)
     assert book.sheetnames == ["od", "od 2"]
     assert zipfile.ZipFile(path).read("xl/worksheets/sheet1.xml").count(b"<row ") == 2**20
     assert list(book["od 2"].values) == [("trips",)] + [(1,)] * (1025 * 1024 - (2**20 - 1))
-    # So many pairs also pass the memory for totals, and are merged from the disk.
-    with h5py.File(export(desk, "od", "t.omx", "--columns", "trips")) as file:
+
+
+def test_a_matrix_larger_than_the_memory_for_totals_is_merged_from_the_disk(large):
+    with h5py.File(export(large, "od", "t.omx", "--columns", "trips")) as file:
         assert np.array_equal(file["data/trips"][:], 1 - np.eye(1025))
+
+
+def test_an_export_that_is_stopped_leaves_nothing(large, tmp_path):
+    command = ["fareflow", "export", large.folder / "results", "od", "-o", tmp_path / "od.xlsx"]
+    with subprocess.Popen(command) as process:
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.iterdir()):
+            time.sleep(0.01)
+        process.terminate()
+    assert (process.returncode, list(tmp_path.iterdir())) == (-signal.SIGTERM, [])
 
 
 def test_omx_adds_up_the_chosen_rows(metro):

@@ -1,4 +1,4 @@
-"""`fareflow export` in each format, beside DuckDB or openpyxl writing the same table from DuckDB's storage."""
+"""`fareflow export` in each format, beside DuckDB or openpyxl writing the table from DuckDB's storage."""
 
 import argparse
 import sys
@@ -74,7 +74,7 @@ def agree(kind: str, ours: Path, theirs: Path) -> bool:
 
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
-    years = []
+    years: list[Path] = []
     for tickets in (options.tickets, SHEET_TICKETS):
         job = bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON))) / "job.yaml"
         years.append(bench.scratch / f"year-{len(years)}")
