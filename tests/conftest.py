@@ -87,3 +87,9 @@ def desk(tmp_path):
     folder = tmp_path / "my data"
     folder.mkdir()
     return Desk(folder)
+
+
+@pytest.fixture(scope="session")
+def new_desk(tmp_path_factory):
+    """For fixtures that several tests share."""
+    return lambda name: Desk(tmp_path_factory.mktemp(name))

@@ -77,24 +77,19 @@ void Selection::read(const std::vector<std::size_t>& columns, const store::Table
                      const Visit& visit) {
   Relay relay(schema, visit);
   const std::vector<store::ColumnSchema>& stored = table_->schema().columns;
-  table_->for_each_batch([&](const store::Batch& batch) {
-    const std::size_t rows = batch.rows();
-    const std::size_t pieces = std::max<std::size_t>(1, rows / kRelayRows);
-    for (std::size_t piece = 0, row = 0; piece < pieces; ++piece) {
-      const std::size_t end = rows * (piece + 1) / pieces;
-      store::Batch& chosen = relay.filling();
-      chosen.texts = batch.texts;
-      chosen.values.resize((end - row) * columns.size());
-      Value* out = chosen.values.data();
-      for (; row < end; ++row) {
-        if (!filter_.keeps_all() && !filter_.keeps(batch, row)) continue;
-        const Value* values = &batch.values[row * stored.size()];
-        for (const std::size_t column : columns)
-          *out++ = stored[column].type == store::Type::person ? batch.ids[values[column]] : values[column];
-      }
-      chosen.values.resize(out - chosen.values.data());
-      relay.pass();
+  table_->for_each_piece([&](const store::Batch& batch) {
+    store::Batch& chosen = relay.filling();
+    chosen.texts = batch.texts;
+    chosen.values.resize(batch.rows() * columns.size());
+    Value* out = chosen.values.data();
+    for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
+      if (!filter_.keeps_all() && !filter_.keeps(batch, row)) continue;
+      const Value* values = &batch.values[row * stored.size()];
+      for (const std::size_t column : columns)
+        *out++ = stored[column].type == store::Type::person ? batch.ids[values[column]] : values[column];
     }
+    chosen.values.resize(out - chosen.values.data());
+    relay.pass();
   });
   relay.wait();
 }

@@ -48,6 +48,9 @@ class TableReader {
   const Batch& read_buckets(int first, int end);
   void for_each_batch(const std::function<void(const Batch&)>& visit, int first_bucket = 0,
                       int end_bucket = kBuckets);
+  /// All rows, in batches that do not grow with the table, and so may cut through a bucket or a person.
+  /// Damage in such a bucket shows only at its end.
+  void for_each_piece(const std::function<void(const Batch&)>& visit);
 
  private:
   struct State;

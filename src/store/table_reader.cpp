@@ -92,8 +92,7 @@ struct TableReader::State {
            "it differs from the manifest");
   }
 
-  void read_ids(int first_bucket, int end_bucket) {
-    const Batch& people = ids->read_buckets(first_bucket, end_bucket);
+  void take_ids(const Batch& people) {
     batch.ids = people.values;
     batch.texts = people.texts;
     for (const Value id : batch.ids) id_hashes.push_back(hash_bytes(batch.texts[id]));
@@ -115,13 +114,13 @@ struct TableReader::State {
   }
 
   /// Leaves the column's values in `column`.
-  void read_column(std::size_t c, std::int64_t first, int first_bucket) {
+  void read_column(std::size_t c, std::int64_t first, Value first_id) {
     const ColumnSchema& about = schema.columns[c];
     const auto kind = hdf5::element_of(about).kind;
     hdf5::read(elements[c], {kind, 8}, first, std::ssize(column), column.data());
     if (about.type == Type::text) return read_texts(c, first);
     const Value unknown = kMissing >> (64 - 8 * about.bytes);
-    const Value first_person = about.type == Type::person ? ids->state_->first_rows[first_bucket] : 0;
+    const Value first_person = about.type == Type::person ? first_id : 0;
     for (Value& value : column) {
       if (kind == hdf5::Element::number) {
         value = from_number(std::bit_cast<double>(value));
@@ -131,23 +130,63 @@ struct TableReader::State {
     }
   }
 
-  void read(int first_bucket, int end_bucket) {
-    const std::int64_t first = first_rows[first_bucket];
+  /// Returns the rows' digest. `people` are the ids from the one numbered `first_id`.
+  std::uint64_t read_rows(std::int64_t first, std::int64_t end, const Batch* people, Value first_id) {
     const std::size_t width = schema.columns.size();
-    column.resize(first_rows[end_bucket] - first);
+    in_batch = {};
+    column.resize(end - first);
     batch.values.resize(column.size() * width);
     batch.texts.bytes.clear();
     batch.ids.clear();
     id_hashes.clear();
-    if (column.empty()) return;
-    if (ids) read_ids(first_bucket, end_bucket);
+    if (column.empty()) return 0;
+    if (people != nullptr) take_ids(*people);
     for (std::size_t c = 0; c < width; ++c) {
-      read_column(c, first, first_bucket);
+      read_column(c, first, first_id);
       for (std::size_t row = 0; row < column.size(); ++row) batch.values[row * width + c] = column[row];
     }
-    expect(digester->digest(batch.values, batch.texts, id_hashes) ==
-               std::reduce(digests.begin() + first_bucket, digests.begin() + end_bucket),
+    return digester->digest(batch.values, batch.texts, id_hashes);
+  }
+
+  std::uint64_t digest_of(std::ptrdiff_t first_bucket, std::ptrdiff_t end_bucket) const {
+    return std::reduce(digests.begin() + first_bucket, digests.begin() + end_bucket);
+  }
+
+  void read(int first_bucket, int end_bucket) {
+    const std::int64_t first = first_rows[first_bucket], end = first_rows[end_bucket];
+    const Batch* people = ids && first < end ? &ids->read_buckets(first_bucket, end_bucket) : nullptr;
+    const Value first_id = ids ? ids->state_->first_rows[first_bucket] : 0;
+    expect(read_rows(first, end, people, first_id) == digest_of(first_bucket, end_bucket),
            "a checksum differs");
+  }
+
+  /// Reads at most kBatchRows rows from `first`, over at most as many ids, and ends with a bucket if it can.
+  /// `digest` is that of all rows before, and grows by these.
+  void read_piece(std::int64_t first, std::uint64_t& digest) {
+    std::int64_t end = std::min(first + kBatchRows, first_rows.back());
+    Value first_id = 0, last_id = 0;
+    if (ids) {
+      column.resize(end - first);
+      read_column(
+          std::ranges::find(schema.columns, Type::person, &ColumnSchema::type) - schema.columns.begin(),
+          first, 0);
+      first_id = last_id = column[0];
+      for (end = first; const Value id : column) {
+        expect(id >= 0 && id < ids->state_->first_rows.back(), "its people are broken");
+        if (std::max(last_id, id) - std::min(first_id, id) >= kBatchRows) break;
+        first_id = std::min(first_id, id);
+        last_id = std::max(last_id, id);
+        ++end;
+      }
+      // The rows' digest covers their ids too.
+      ids->state_->file.checking([&] { ids->state_->read_rows(first_id, last_id + 1, nullptr, 0); });
+    }
+    const auto boundary = std::ranges::upper_bound(first_rows, end) - 1;
+    if (*boundary > first) end = *boundary;
+    digest += read_rows(first, end, ids ? &ids->state_->batch : nullptr, first_id);
+    if (end != *boundary || digest == digest_of(0, boundary - first_rows.begin())) return;
+    if (ids) ids->for_each_piece([](const Batch&) {});  // the damage may lie in their file
+    throw hdf5::Error("a checksum differs");
   }
 };
 
@@ -186,6 +225,15 @@ void TableReader::for_each_batch(const std::function<void(const Batch&)>& visit,
     if (end < end_bucket && !large(state_.get(), first, end) && !large(ids, first, end)) continue;
     const Batch& batch = read_buckets(std::exchange(first, end), end);
     if (!batch.values.empty()) visit(batch);
+  }
+}
+
+void TableReader::for_each_piece(const std::function<void(const Batch&)>& visit) {
+  std::uint64_t digest = 0;
+  for (std::int64_t first = 0; first < state_->first_rows.back();
+       first += static_cast<std::int64_t>(state_->batch.rows())) {
+    state_->file.checking([&] { state_->read_piece(first, digest); });
+    visit(state_->batch);
   }
 }
 

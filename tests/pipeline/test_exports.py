@@ -18,7 +18,6 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 import tables
-from conftest import Desk
 
 LONG_ID = "123456789012345678901"
 SECRET = "a secret of more than 16 bytes"
@@ -31,9 +30,9 @@ def write_rows(desk, name, rows):
 
 
 @pytest.fixture(scope="module")
-def metro(tmp_path_factory):
+def metro(new_desk):
     """罗湖 - </script> - =1+1 - ODD on one line, with a few trips on two days."""
-    desk = Desk(tmp_path_factory.mktemp("metro"))
+    desk = new_desk("metro")
     stations = ["罗湖", TAG, FORMULA, ODD]
     write_rows(
         desk,
@@ -59,8 +58,8 @@ def metro(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def railway(tmp_path_factory):
-    desk = Desk(tmp_path_factory.mktemp("railway"))
+def railway(new_desk):
+    desk = new_desk("railway")
     desk.fareflow("generate", "rail", ".", "--people", 300)
     desk.run()
     return desk
@@ -143,9 +142,9 @@ def test_excels_days_before_march_1900_and_its_longest_cell(desk):
 
 
 @pytest.fixture(scope="module")
-def large(tmp_path_factory):
+def large(new_desk):
     """One trip between each two of 1,025 stations."""
-    desk = Desk(tmp_path_factory.mktemp("large"))
+    desk = new_desk("large")
     names = range(1025)
     lines = (f"2024-03-04,s{a},s{b},1\n" for a in names for b in names if a != b)
     desk.write("counts.csv", ("date,origin,destination,trips\n" + "".join(lines)).encode())
@@ -165,6 +164,26 @@ def test_a_table_longer_than_a_sheet_goes_on_in_the_next(large):
 def test_a_matrix_larger_than_the_memory_for_totals_is_merged_from_the_disk(large):
     with h5py.File(export(large, "od", "t.omx", "--columns", "trips")) as file:
         assert np.array_equal(file["data/trips"][:], 1 - np.eye(1025))
+
+
+def test_a_person_with_more_rows_than_a_batch_among_more_ids_than_a_batch(desk):
+    start = datetime.datetime(2019, 1, 1)
+    times = [str(start + datetime.timedelta(minutes=5 * i)) for i in range(70_000)]
+    tickets = [("busy", when, "AB"[i % 2], "BA"[i % 2]) for i, when in enumerate(times)]
+    tickets += [(str(i), times[0], "A", "B") for i in range(0, 140_000, 1000)]
+    write_rows(desk, "tickets.csv", [("passenger", "departure", "from_station", "to_station"), *tickets])
+    write_rows(desk, "passengers.csv", [("passenger",), *((i,) for i in range(140_000))])
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv, passengers: passengers.csv}")
+    desk.run(only="rings")
+    choice = ["--columns", "passenger,departure", "--where", "kind=ticket"]
+    assert sorted(shown(desk, "ring_legs", *choice)[1:]) == sorted([who, when] for who, when, *_ in tickets)
+    hidden = shown(desk, "ring_legs", *choice, "--pseudonyms", env={"FAREFLOW_KEY": SECRET})[1:]
+    names = {who: pseudonym(who) for who in {ticket[0] for ticket in tickets}}
+    assert hidden == sorted([names[who], when] for who, when, *_ in tickets)
+
+    (ids,) = (desk.folder / "results").glob("passenger_ids.*")
+    ids.write_bytes(ids.read_bytes().replace(b"busy", b"bury"))
+    assert f"{ids.name} is damaged" in refusal(desk, "ring_legs")
 
 
 def test_an_export_that_is_stopped_leaves_nothing(large, tmp_path):

@@ -33,7 +33,7 @@ std::string describe_days(const store::Results& results) {
     if (!results.has(name) || !days.empty()) continue;
     const auto table = results.open(name);
     const std::size_t date = table->column("date");
-    table->for_each_batch([&](const store::Batch& batch) {
+    table->for_each_piece([&](const store::Batch& batch) {
       for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row)
         days.insert(days.end(), static_cast<Day>(batch.value(row, date)));
     });
@@ -95,7 +95,7 @@ std::map<std::string, std::string> main_station_types(const store::Results& resu
   const auto table = results.open("station_types");
   const std::size_t station = table->column("station"), membership = table->column("membership"),
                     type = table->column("name");
-  table->for_each_batch([&](const store::Batch& batch) {
+  table->for_each_piece([&](const store::Batch& batch) {
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       const std::string name(batch.text(row, station));
       const double share = to_number(batch.value(row, membership));
