@@ -6,6 +6,7 @@
 
 #include "cli/generate.hpp"
 #include "engine/run.hpp"
+#include "output/report/report.hpp"
 #include "stages/list.hpp"
 
 namespace fareflow::cli {
@@ -18,7 +19,8 @@ struct DemoPart {
 };
 
 constexpr DemoPart kDemoParts[] = {{"rail", "A simulated railway", 50'000},
-                                   {"metro", "A simulated metro", 10'000}};
+                                   {"metro", "A simulated metro", 10'000},
+                                   {"bus", "A simulated town's buses", 20'000}};
 
 }  // namespace
 
@@ -30,7 +32,8 @@ void demo(comm::World& world, const std::string& folder) {
     const std::string own = home / part.kind;
     generate(world, {part.kind, own, {.people = part.people}});
     world.check();  // the job file is there
-    engine::run_job(world, stages::all_stages(), {.job = own + "/job.yaml"});
+    engine::run_job(world, stages::all_stages(),
+                    {.job = own + "/job.yaml", .after_commit = output::report_run});
     reports += fmt::format("  {}/results/report.html\n", own);
   }
   if (!world.is_root()) return;

@@ -1,3 +1,5 @@
+#include <cstdlib>
+#include <filesystem>
 #include <functional>
 
 #include <CLI/CLI.hpp>
@@ -234,6 +236,18 @@ std::vector<CommandSummary> summarise(const CLI::App& app) {
   return summaries;
 }
 
+/// An installed program may be called by its path alone, and must still find osmium: beside itself, or where
+/// it lay at the build.
+void extend_search_path() {
+  const char* path = std::getenv("PATH");
+  std::error_code unknown;
+  const std::string own = std::filesystem::read_symlink("/proc/self/exe", unknown).parent_path();
+  std::string folders = path != nullptr && *path != 0 ? path : "/usr/bin:/bin";
+  for (const std::string& folder : {own, std::string(FAREFLOW_OSMIUM_FOLDER)})
+    folders += folder.empty() ? "" : ":" + folder;
+  setenv("PATH", folders.c_str(), 1);
+}
+
 int run_command(comm::World& world, int argc, char** argv) {
   return world.agree([&] {
     CLI::App app(
@@ -278,6 +292,7 @@ int run_command(comm::World& world, int argc, char** argv) {
 }  // namespace fareflow::cli
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): agree() catches them all
+  fareflow::cli::extend_search_path();
   fareflow::comm::World world;
   const int status = fareflow::cli::run_command(world, argc, argv);
   world.finalize();

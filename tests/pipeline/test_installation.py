@@ -11,6 +11,9 @@ import pytest
 
 ROOT = Path(__file__).parents[2]
 BUILD = Path(shutil.which("fareflow")).parents[1]
+ONE_ROAD = """<osm version="0.6"><node id="1" lat="22.5" lon="114"/><node id="2" lat="22.5" lon="114.01"/>
+<way id="1"><nd ref="1"/><nd ref="2"/><tag k="highway" v="primary"/><tag k="name" v="High Street"/></way>
+</osm>"""
 
 
 def call(*command, cwd, **options):
@@ -39,12 +42,15 @@ def as_user(prefix, line, cwd):
     return call("bash", "-c", line, cwd=cwd, env=plain | permits)
 
 
-def test_cmake_installs_a_program_that_runs_under_its_mpirun(tmp_path):
+def test_cmake_installs_a_program_that_finds_its_mpirun_and_osmium(tmp_path):
     prefix = tmp_path / "prefix"
     call("cmake", "--install", BUILD, "--prefix", prefix, cwd=tmp_path)
     line = "fareflow generate rail . --people 50 && fareflow-mpirun -n 2 fareflow run job.yaml 2>&1"
     assert "on 2 ranks" in as_user(prefix, line, tmp_path)
     assert str(ROOT) not in as_user(prefix, f"ldd {prefix}/bin/fareflow", tmp_path)
+    (tmp_path / "roads.osm").write_text(ONE_ROAD)
+    (tmp_path / "roads.yaml").write_text("inputs: {roads: roads.osm}")
+    assert "all 1 rows" in as_user(tmp_path, f"{prefix}/bin/fareflow check roads.yaml", tmp_path)
     assert (prefix / "share/doc/fareflow/docs/reference.md").exists()
 
 

@@ -16,7 +16,7 @@ namespace fareflow::output {
 namespace {
 
 /// The columns whose rows add up. The sum of shares or of times would mean nothing.
-constexpr std::string_view kCountColumns[] = {"trips",   "observed",   "inferred", "expanded",
+constexpr std::string_view kCountColumns[] = {"trips",   "observed",   "inferred", "traced",
                                               "tickets", "passengers", "commuters"};
 
 bool adds_up(const store::ColumnSchema& column) {

@@ -28,7 +28,7 @@ class Gazetteer {
     }
     if (positions_.empty()) {
       throw InputError("the run knew no " + kind + "'s position: give lat and lon in " +
-                       (cities ? "`rail_stations`" : "`stations` or `network`") + ", and run it again");
+                       (cities ? "`rail_stations`" : "`stations` or `network`") + ", and run the whole job");
     }
   }
 
@@ -87,6 +87,7 @@ Locate locator_for(const store::Results& results, const store::TableSchema& tabl
   }
   if (Locate point = by_coordinates(table, {""})) return point;
   if (Locate line = by_coordinates(table, {"home_", "work_"})) return line;
+  if (Locate line = by_coordinates(table, {"from_", "to_"})) return line;
   if (const auto path = find_column(table, "path")) {
     return [places = Gazetteer(results, table.columns[*path]), path](const store::Batch& batch,
                                                                      std::size_t row, Shape& shape) {
