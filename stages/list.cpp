@@ -94,6 +94,7 @@ engine::Stages all_stages() {
   STAGE(report_sections);
   STAGE(report_positions);
   STAGE(report_routes);
+  STAGE(report_commuters);
 
   return stages;
 }

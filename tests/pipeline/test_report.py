@@ -48,6 +48,7 @@ def test_groups_are_hidden_by_their_people_and_not_by_their_tickets(railway):
     assert shown(railway, "report_shapes", "topology", "rings", "passengers") == [("round_trip", 39, 20)]
     data = json.dumps(embedded(railway.folder / "results/report.html"))
     assert not re.search(r"person\d|\"commuter\"|Smallville|Hermitage|Mill", data)
+    assert embedded(railway.folder / "results/report.html")["tables"]["report_residents"]["rest"] == 10
     assert "Hermitage,Mill,40,1" in railway.csv("report_flows")
 
 
@@ -57,6 +58,7 @@ def test_the_jobs_settings_change_the_report_and_recompute_nothing(railway):
     assert "to run" not in log
     assert shown(railway, "report_residents", "city") == [("Aton",), ("Smallville",)]
     data = embedded(railway.folder / "results/report.html")
+    assert data["tables"]["report_residents"]["rest"] == 0  # or it would tell of the one who is hidden
     assert (data["language"], data["title"]) == ("zh", "三月")
     assert "one of en, zh" in railway.refused("report.language=fr")
     assert "'language'" in railway.refused("report.langage=zh")
@@ -128,6 +130,25 @@ def test_counts_are_hidden_by_their_busiest_day_and_averaged_by_kind_of_day(desk
         (("A", "B"), "workday", 40),
         (("A", "B"), "day_off", 11),
     ]
+
+
+def test_commuters_are_summed_in_squares_until_few_are_hidden(desk):
+    """Two stations 700 m apart have 13 residents between them, and a far one has one."""
+    desk.write(
+        "stations.csv",
+        "station,lat,lon\nNorth,0.003,0\nSouth,-0.003,0\nFarm,1,1\nOffice,0.18,0\n",
+    )
+    rows = [
+        f"c{card},2019-03-0{day} {hour}:00,{start},{end},2019-03-0{day} {hour}:40\n"
+        for card, home in enumerate(["North"] * 7 + ["South"] * 6 + ["Farm"])
+        for day in range(4, 9)
+        for hour, start, end in [(8, home, "Office"), (18, "Office", home)]
+    ]
+    desk.write("trips.csv", "card,entry_time,entry_station,exit_station,exit_time\n" + "".join(rows))
+    desk.write("job.yaml", "inputs: {trips: trips.csv, stations: stations.csv}")
+    desk.run(only="commuters", ranks=2)
+    assert shown(desk, "home_areas", "station", "lat", "metres", "commuters") == [("North", 0, 1000, 13)]
+    assert shown(desk, "work_areas", "station", "metres", "commuters") == [("Office", 500, 14)]
 
 
 def test_the_largest_flows_of_many_cities_are_kept(desk):

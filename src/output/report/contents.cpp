@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "output/report/bus.hpp"
 #include "output/report/timings.hpp"
 
 namespace fareflow::output::report {
@@ -14,10 +15,6 @@ namespace {
 using Extracts = std::vector<Extract>;
 
 constexpr double kAnyNumber = std::numeric_limits<double>::infinity();
-
-auto counted_in(std::string column) {
-  return [column = std::move(column)](const Row& row) { return row.number(column); };
-}
 
 Extracts quality_extracts() {
   // A rare unknown name may be anything, even an id from a shifted column.
@@ -35,14 +32,15 @@ Extracts rail_extracts() {
       {.table = "report_residents",
        .people = counted_in("residents"),
        .largest = "residents",
-       .most_rows = 5000},
+       .most_rows = 5000,
+       .summed = "residents"},
       {.table = "report_flows",
        .people = counted_in("passengers"),
        .largest = "tickets",
        .most_rows = 10'000},
-      {.table = "report_shapes", .people = counted_in("passengers")},
+      {.table = "report_shapes", .people = counted_in("passengers"), .summed = "rings"},
       {.table = "report_chains", .people = counted_in("passengers")},
-      {.table = "report_purposes", .people = counted_in("passengers")},
+      {.table = "report_purposes", .people = counted_in("passengers"), .summed = "tickets"},
       {.table = "moves", .people = counted_in("passengers"), .largest = "passengers", .most_rows = 500},
       {.table = "residence_validation", .people = counted_in("years")},
       {.table = "residence_rules", .people = counted_in("years")},
@@ -128,6 +126,7 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
        .largest = "passengers",
        .most_rows = 30'000},
       {"station_positions"},
+      {"station_type_centres", {"cluster", "name", "stations"}},
       {"sections", {"line", "from_station", "to_station", "headway_seconds", "capacity"}},
       {.table = "station_types", .people = at_station, .largest = "membership", .most_rows = 10'000},
       {.table = "station_features",
@@ -140,11 +139,19 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
        .largest = "passengers"},
       {.table = "line_totals", .people = counted_in("boardings")},
       {"route_model_errors", {"method", "chosen", "trained_on", "mean_absolute_error"}},
-      {"report_routes"},
+
       {.table = "time_rules", .people = at_both, .most_rows = 500},
       {.table = "itemsets", .people = cards_a_day, .most_rows = 3000},
       {.table = "express_plans", .people = counted_in("passengers_gaining"), .most_rows = 1000},
   };
+}
+
+/// Roughly, of the 10 MB that a page may take with its code.
+std::size_t bytes_left(const std::vector<Sheet>& sheets) {
+  constexpr std::size_t kDataBytes = 8'400'000, kBytesPerValue = 5;
+  std::size_t used = 0;
+  for (const Sheet& sheet : sheets) used += kBytesPerValue * sheet.values.size() + sheet.texts.bytes.size();
+  return kDataBytes - std::min(used, kDataBytes);
 }
 
 }  // namespace
@@ -158,7 +165,12 @@ std::vector<Sheet> contents(const store::Results& results, const std::string& fo
       if (count_rows(results, extract.table) > 0) sheets.push_back(read_sheet(results, extract, min_people));
     }
   }
+  std::ranges::move(bus_sheets(results, min_people), std::back_inserter(sheets));
   sheets.push_back(timings_sheet(folder));
+  if (count_rows(results, "report_routes") > 0) {
+    const Extract routes{.table = "report_routes", .most_text_bytes = bytes_left(sheets)};
+    sheets.push_back(read_sheet(results, routes, min_people));
+  }
   return sheets;
 }
 

@@ -83,7 +83,8 @@ void append_string(std::string& json, std::string_view text) {
 
 void append_sheet(std::string& json, const Sheet& sheet) {
   append_string(json, sheet.name);
-  json += fmt::format(R"(:{{"hidden":{},"leftOut":{},"columns":{{)", sheet.hidden, sheet.left_out);
+  json += fmt::format(R"(:{{"hidden":{},"leftOut":{},"rest":{},"columns":{{)", sheet.hidden, sheet.left_out,
+                      sheet.rest);
   for (std::size_t place = 0; place < sheet.columns.size(); ++place) {
     append_string(json, sheet.columns[place].name);
     json += ':';

@@ -90,6 +90,10 @@ std::int64_t count_rows(const store::Results& results, std::string_view table) {
   return 0;
 }
 
+std::function<double(const Row&)> counted_in(std::string column) {
+  return [column = std::move(column)](const Row& row) { return row.number(column); };
+}
+
 Sheet read_sheet(const store::Results& results, const Extract& extract, std::int64_t min_people) {
   const auto reader = open_sums(results, extract.table);
   Sheet sheet{extract.table};
@@ -103,12 +107,15 @@ Sheet read_sheet(const store::Results& results, const Extract& extract, std::int
   }
 
   Shortlist shortlist(sheet, extract.most_rows);
+  double hidden_people = 0;
   reader->for_each_batch([&](const store::Batch& batch) {
     for (std::size_t number = 0, rows = batch.rows(); number < rows; ++number) {
       const Row row(batch, number);
       if (extract.wanted && !extract.wanted(row)) continue;
+      if (!extract.summed.empty()) sheet.rest += row.value(extract.summed);
       if (extract.people && !(extract.people(row) >= static_cast<double>(min_people))) {
         ++sheet.hidden;
+        hidden_people += extract.people(row);
         continue;
       }
       if (sheet.texts.bytes.size() > extract.most_text_bytes) {
@@ -124,6 +131,11 @@ Sheet read_sheet(const store::Results& results, const Extract& extract, std::int
     }
   });
   shortlist.prune();
+
+  for (std::size_t i = 0; i < sheet.values.size(); ++i) {
+    if (sheet.columns[i % places.size()].name == extract.summed) sheet.rest -= sheet.values[i];
+  }
+  if (sheet.left_out == 0 && hidden_people < static_cast<double>(min_people)) sheet.rest = 0;
   return sheet;
 }
 

@@ -19,6 +19,7 @@ struct Sheet {
   TextPool texts;
   std::int64_t hidden = 0;    ///< rows that stand for too few people
   std::int64_t left_out = 0;  ///< rows past the limit of its size
+  std::int64_t rest = 0;      ///< the sum of Extract::summed over those rows, unless they too are few people
 };
 
 /// A row of a stored table. Its cells are found by name, which is quick enough for tables of sums.
@@ -54,7 +55,11 @@ struct Extract {
   std::string largest;  ///< the column by which rows win a place; if empty, the first rows do
   std::size_t most_rows = 50'000;
   std::size_t most_text_bytes = 5'000'000;
+  std::string summed;  ///< a column of counts, for a table whose shares are shown
 };
+
+/// For Extract::people.
+std::function<double(const Row&)> counted_in(std::string column);
 
 /// The rows stay in the table's order.
 Sheet read_sheet(const store::Results& results, const Extract& extract, std::int64_t min_people);

@@ -50,6 +50,11 @@ export function sumOf(rows, key) {
   return rows.reduce((sum, row) => sum + row[key], 0);
 }
 
+/** With the rows that the page lacks, as far as it may know their sum. */
+export function totalOf(name, key) {
+  return sumOf(rowsOf(name), key) + (run.tables[name]?.rest ?? 0);
+}
+
 export function maxOf(rows, key) {
   return rows.reduce((most, row) => Math.max(most, row[key]), 0);
 }

@@ -2,7 +2,7 @@
 import { run } from "./data.js";
 import { download } from "./download.js";
 import { element } from "./elements.js";
-import { locale, say } from "./words.js";
+import { locale, say, sentences } from "./words.js";
 
 const figures = [];
 
@@ -60,7 +60,7 @@ export function figure({ id, source, size = "whole", controls = [], draw }) {
     view = draw(choices, width);
     const empty = view.rows.length === 0;
     button.disabled = empty;
-    note.textContent = [view.note, ...omissions(source)].filter(Boolean).join(" ");
+    note.textContent = sentences(view.note, ...omissions(source));
     if (empty) return body.replaceChildren(element("p.empty", {}, view.empty ?? say("nothing_to_show")));
     const canvas =
       view.option && element("div", { style: `height: ${view.height}px`, role: "img", "aria-label": title });

@@ -2,7 +2,8 @@
 import { run } from "./data.js";
 import { element } from "./elements.js";
 import { discardFigures, drawFigures } from "./figure.js";
-import { busRoutes, commuters } from "./sections/bus.js";
+import { busRoutes } from "./sections/bus.js";
+import { commuters } from "./sections/commuters.js";
 import { dayTypes } from "./sections/days.js";
 import { stationPairs, stationPeriods } from "./sections/demand.js";
 import { sectionLoads } from "./sections/loads.js";
@@ -71,6 +72,9 @@ async function showPage() {
       sections: sectionsOf(makers),
     }))
     .filter((chapter) => chapter.sections.length > 0);
+  // Bus taps have types of day too, but no stations.
+  const metro = chapters.find((chapter) => chapter.id === "chapter-metro");
+  if (metro?.sections.every((section) => section.id === "days")) metro.title = say("chapter.days");
   document.documentElement.lang = locale();
   document.title = run.title || say("title");
   document.getElementById("page").replaceChildren(
@@ -88,8 +92,10 @@ async function showPage() {
     ),
     element("footer", {}, say("footer", { n: run.minPeople })),
   );
+  await new Promise((resume) => setTimeout(resume, 20)); // the findings are painted first
   await drawFigures();
   document.body.ariaBusy = "false";
+  performance.mark("drawn");
 }
 
 window.addEventListener("resize", drawFigures);

@@ -108,7 +108,7 @@ export function strokes(list, bend = 0) {
 }
 
 /** A view, without its rows, of the layers around `points`. Unless `toScale`, the units are no kilometres. */
-export function mapView(points, layers, width, { toScale = true, margin = 36 } = {}) {
+export function mapView(points, layers, width, { toScale = true, margin = width < 600 ? 20 : 36 } = {}) {
   const [xs, ys] = [0, 1].map((axis) => extent(points.map((point) => point[axis])));
   const [across, down] = [xs, ys].map(([low, high]) => Math.max(high - low, 1));
   const inner = width - 2 * margin;
@@ -121,7 +121,7 @@ export function mapView(points, layers, width, { toScale = true, margin = 36 } =
   });
   // A label near the right edge would be cut off.
   for (const { value, label } of layers.flatMap((layer) => layer.data)) {
-    if (label && value[0] > axis(xs, width).max - 70 * perPixel) label.position = "left";
+    if (label && value[0] > axis(xs, width).max - 110 * perPixel) label.position = "left";
   }
   const pan = { type: "inside", filterMode: "none", disabled: true };
   const option = {

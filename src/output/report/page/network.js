@@ -1,5 +1,5 @@
 // The metro's stations and track, as the maps draw them.
-import { PALE } from "./charts.js";
+
 import { distinct, groupBy, placesOf, rowsOf } from "./data.js";
 import { hasPosition, mapView, projection, strokes } from "./map.js";
 import { schematic } from "./schematic.js";
@@ -11,7 +11,8 @@ const givenNames = new Map(rowsOf("station_positions").map((row) => [row.station
 let networkLayout;
 
 export function stationName(station) {
-  return givenNames.get(station) || station;
+  // A bare number would read as a count.
+  return givenNames.get(station) || (/^\d+$/.test(station) ? say("numbered_station", { station }) : station);
 }
 
 /** The same for both directions and all lines between two stations. */
@@ -60,12 +61,11 @@ function layOut() {
   return {
     points,
     toScale,
-    neighbours,
     tracks: tracks.filter((track) => track.every((end) => points.has(end))),
   };
 }
 
-/** `points` by station, which is empty with neither a network nor positions, and `neighbours` by station. */
+/** Its `points` by station, its `tracks`, and whether it is `toScale`. A schematic takes a moment to lay out. */
 export function network() {
   networkLayout ??= layOut();
   return networkLayout;
@@ -79,6 +79,6 @@ export function pathOf(stations) {
 /** A view of the layers on top of the track, around `focus` or else the whole network. */
 export function networkView(layers, width, focus = [...network().points.values()]) {
   const { tracks, toScale } = network();
-  const track = strokes(tracks.map((ends) => ({ path: pathOf(ends), width: 2, colour: PALE })));
+  const track = strokes(tracks.map((ends) => ({ path: pathOf(ends), width: 2, colour: "#c3ccd6" })));
   return { ...mapView(focus, [track, ...layers], width, { toScale }), note: toScale ? "" : say("schematic") };
 }

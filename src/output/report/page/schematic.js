@@ -1,6 +1,6 @@
 // Lays out a network that has no positions, so that distances on the page follow those along the lines.
 
-const STRESS_ROUNDS = 60;
+const STRESS_ROUNDS = 40;
 const MOST_STRESS_STEPS = 2e7;
 
 /** Sections between every two nodes. Parts that no line joins lie a little past the longest way. */

@@ -78,6 +78,10 @@ export const longMonth = dateFormatter("month", { month: "long", year: "numeric"
 export const shortMonth = dateFormatter("short month", { month: "short" });
 export const weekdayLetter = dateFormatter("weekday", { weekday: "narrow" });
 
+export function dateSpan(first, last) {
+  return first === last ? longDate(first) : say("date_span", { from: longDate(first), to: longDate(last) });
+}
+
 export function listed(texts) {
   return formatter(Intl.ListFormat, "list", {}).format(texts);
 }

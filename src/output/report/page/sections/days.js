@@ -1,24 +1,10 @@
 // The types of day: on a calendar, as a tree, and as demand through the day.
-import {
-  amountAxis,
-  BLUE,
-  GREY,
-  INK,
-  labelAxis,
-  MARGINS,
-  ORANGE,
-  PURPLE,
-  RED,
-  SKY,
-  stacks,
-  tooltip,
-  YELLOW,
-} from "../charts.js";
+import { amountAxis, GREY, INK, labelAxis, MARGINS, stacks, tooltip } from "../charts.js";
 import { clockHours, clockText, distinct, groupBy, rowsOf } from "../data.js";
-import { element, legend } from "../elements.js";
+import { dayLegend, dayStyles, inSeries, seriesControl, WHOLE_NETWORK } from "../day_styles.js";
+import { element } from "../elements.js";
 import { figure } from "../figure.js";
 import {
-  alphabetical,
   decimal,
   listed,
   longDate,
@@ -28,47 +14,13 @@ import {
   sentences,
   shortDate,
   term,
+  timeOfDay,
   weekdayLetter,
 } from "../words.js";
 
-const DAY_COLOURS = {
-  normal_workday: BLUE,
-  week_start: SKY,
-  week_end: PURPLE,
-  weekend: YELLOW,
-  holiday: ORANGE,
-  outlier: RED,
-};
-const WHOLE_NETWORK = "";
 const A_MONDAY = Date.UTC(2024, 0, 1);
 
-function seriesOf({ line, direction }) {
-  return direction === null ? WHOLE_NETWORK : `${line}\n${direction}`;
-}
-
-function inSeries(name, series) {
-  return rowsOf(name).filter((row) => seriesOf(row) === series);
-}
-
-function seriesControl(name) {
-  const text = (series) => {
-    const at = series.lastIndexOf("\n");
-    return series
-      ? say(`direction.${series.slice(at + 1)}`, { line: series.slice(0, at) })
-      : say("whole_network");
-  };
-  return {
-    name: "line",
-    options: alphabetical(groupBy(rowsOf(name), seriesOf).keys()).map((series) => [series, text(series)]),
-  };
-}
-
-function dayLegend(rows) {
-  const used = Object.entries(DAY_COLOURS).filter(([label]) => rows.some((row) => row.label === label));
-  return legend(used.map(([label, colour]) => [colour, term("day", label)]));
-}
-
-function monthGrid(month, days) {
+function monthGrid(month, days, styles) {
   const first = new Date(`${month}-01`);
   const length = new Date(Date.UTC(first.getUTCFullYear(), first.getUTCMonth() + 1, 0)).getUTCDate();
   const cell = (_, i) => {
@@ -77,11 +29,12 @@ function monthGrid(month, days) {
     const node = element("time", { datetime }, String(i + 1));
     if (i === 0) node.style.gridColumnStart = ((first.getUTCDay() + 6) % 7) + 1;
     if (!day) return node;
-    node.style.background = DAY_COLOURS[day.label];
-    node.style.color = [SKY, YELLOW, ORANGE].includes(DAY_COLOURS[day.label]) ? INK : "#fff";
+    const { colour, name } = styles.get(day.cluster);
+    node.style.background = colour;
+    node.style.color = echarts.color.lum(colour) > 0.55 ? INK : "#fff";
     node.title = say("day.about", {
       date: longDate(datetime),
-      label: term("day", day.label),
+      label: name,
       kind: term("day", day.kind),
     });
     return node;
@@ -94,8 +47,9 @@ function monthGrid(month, days) {
 
 function calendarView({ line }) {
   const rows = inSeries("day_types", line);
+  const styles = dayStyles(line);
   const months = [...groupBy(rows, (row) => row.date.slice(0, 7))].map(([month, days]) =>
-    monthGrid(month, days),
+    monthGrid(month, days, styles),
   );
   return {
     rows,
@@ -103,21 +57,22 @@ function calendarView({ line }) {
       "div",
       {},
       element(months.length < 4 ? "div.months.few" : "div.months", {}, months),
-      dayLegend(rows),
+      dayLegend(styles),
     ),
   };
 }
 
 function dailyView() {
-  const labels = new Map(inSeries("day_types", WHOLE_NETWORK).map((row) => [row.date, row.label]));
-  const rows = rowsOf("report_days").map((row) => ({ ...row, label: labels.get(row.date) ?? null }));
-  const part = (label) => ({
-    name: label ? term("day", label) : say("size.entries"),
-    colour: DAY_COLOURS[label] ?? GREY,
-    values: rows.map((row) => (row.label === label ? row.entries : null)),
+  const styles = dayStyles(WHOLE_NETWORK);
+  const types = new Map(inSeries("day_types", WHOLE_NETWORK).map((row) => [row.date, row]));
+  const typed = (row, { cluster = null, label = null } = {}) => ({ ...row, cluster, label });
+  const rows = rowsOf("report_days").map((row) => typed(row, types.get(row.date)));
+  const part = (cluster) => ({
+    ...(styles.get(cluster) ?? { colour: GREY, name: say("size.entries") }),
+    values: rows.map((row) => (row.cluster === cluster ? row.entries : null)),
   });
   const dates = distinct(rows, "date");
-  const option = stacks(dates.map(longDate), distinct(rows, "label").map(part), {
+  const option = stacks(dates.map(longDate), distinct(rows, "cluster").map(part), {
     labelsAxis: labelAxis(dates.map(shortDate)),
   });
   return { rows, option, height: 260 };
@@ -140,16 +95,13 @@ function dendrogram(merges) {
 
 function treeView({ line, linkage }, width) {
   const rows = inSeries("day_trees", line).filter((row) => row.linkage === linkage);
-  const days = inSeries("day_types", line);
-  const labels = new Map(days.map((row) => [row.date, row.label]));
+  const styles = dayStyles(line);
+  const styleOn = new Map(inSeries("day_types", line).map((row) => [row.date, styles.get(row.cluster)]));
   const { leaves, brackets } = dendrogram(rows);
   const leafWidth = Math.min(Math.max((width - 60) / leaves.length, 2), 12);
   const option = {
     grid: { ...MARGINS, bottom: 8 },
-    tooltip: tooltip(({ dataIndex }) => [
-      longDate(leaves[dataIndex]),
-      term("day", labels.get(leaves[dataIndex])),
-    ]),
+    tooltip: tooltip(({ dataIndex }) => [longDate(leaves[dataIndex]), styleOn.get(leaves[dataIndex])?.name]),
     xAxis: [
       { show: false, min: -0.5, max: leaves.length - 0.5 },
       labelAxis(leaves.map(shortDate), { rotate: 90, margin: 12, fontSize: 11 }, { position: "bottom" }),
@@ -175,20 +127,21 @@ function treeView({ line, linkage }, width) {
         z: 3,
         data: leaves.map((date, i) => ({
           value: [i, 0],
-          itemStyle: { color: DAY_COLOURS[labels.get(date)] ?? GREY, opacity: 1 },
+          itemStyle: { color: styleOn.get(date)?.colour ?? GREY, opacity: 1 },
         })),
       },
     ],
   };
   option.yAxis.axisLabel.showMaxLabel = false;
-  return { rows, option, height: 320, node: dayLegend(days), note: say("tree.note") };
+  return { rows, option, height: 320, node: dayLegend(styles), note: say("tree.note") };
 }
 
 function profileView({ line }) {
   const rows = inSeries("timetable_periods", line);
+  const styles = dayStyles(line);
   const steps = (periods) => ({
     type: "line",
-    color: DAY_COLOURS[periods[0].label],
+    color: styles.get(periods[0].cluster).colour,
     symbolSize: 5,
     data: periods.flatMap((period) =>
       [period.start, period.end].map((clock) => ({
@@ -198,14 +151,14 @@ function profileView({ line }) {
     ),
   });
   const linesOf = ({ data: { period } }) => [
-    `${term("day", period.label)} ${periodText(period)}`,
+    `${styles.get(period.cluster).name} ${periodText(period)}`,
     say("profile.boardings", { n: period.boardings_per_hour }),
     period.headway_seconds && say("profile.headway", { n: period.headway_seconds / 60 }),
   ];
   const option = {
     grid: MARGINS,
     tooltip: tooltip(linesOf),
-    xAxis: amountAxis((hour) => clockText(3600 * hour), {
+    xAxis: amountAxis((hour) => timeOfDay(clockText(3600 * hour)), {
       scale: true,
       minInterval: 1,
       splitLine: { show: false },
@@ -213,7 +166,13 @@ function profileView({ line }) {
     yAxis: amountAxis(undefined, { axisLine: { show: false }, axisTick: { show: false } }),
     series: [...groupBy(rows, "cluster").values()].map(steps),
   };
-  return { rows, option, height: 320, node: dayLegend(rows), note: say("profile.note") };
+  return {
+    rows,
+    option,
+    height: 320,
+    node: dayLegend(new Map([...styles].filter(([cluster]) => cluster >= 0))),
+    note: say("profile.note"),
+  };
 }
 
 function daysFinding(days) {

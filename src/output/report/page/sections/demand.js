@@ -5,10 +5,12 @@ import { figure } from "../figure.js";
 import { stationName } from "../network.js";
 import { count, periodText, say } from "../words.js";
 
-const STATIONS_AT_ONCE = 30;
+const STATIONS_AT_ONCE = 25;
 
-function tripName(row) {
-  return `${stationName(row.origin)} → ${stationName(row.destination)}`;
+/** Cuts long names short, so that the destination is seen too. */
+function tripName({ origin, destination }, letters) {
+  const cut = (name) => (name.length > letters ? `${name.slice(0, letters - 1)}…` : name);
+  return `${cut(stationName(origin))} → ${cut(stationName(destination))}`;
 }
 
 function busiestEnds() {
@@ -56,7 +58,12 @@ export function stationPairs() {
       figure({
         id: "od_pairs",
         size: "narrow",
-        draw: (_, width) => bars(pairs, width, { label: tripName, value: "trips", most: 15 }),
+        draw: (_, width) =>
+          bars(pairs, width, {
+            label: (row) => tripName(row, Math.floor(width / 14)),
+            value: "trips",
+            most: 15,
+          }),
       }),
     ],
   };
@@ -72,8 +79,16 @@ function periodsView(stations, { days, gate, stations: first }, width) {
   const shown = stations.slice(first, first + STATIONS_AT_ONCE);
   const places = placesOf(shown);
   const all = rowsOf("report_stations").filter((row) => row.days === days && row.gate === gate);
-  const timed = all.filter((row) => row.start !== null);
-  const rows = timed.length > 0 ? timed : all;
+  const rows = all.filter((row) => row.start !== null);
+  if (rows.length === 0) {
+    const ranked = largestFirst(
+      all.filter((row) => places.has(row.station)),
+      "passengers",
+    );
+    const label = (row) => stationName(row.station);
+    return { ...bars(ranked, width, { label, value: "passengers", most: STATIONS_AT_ONCE }), rows: all };
+  }
+
   const byStart = groupBy(rows, "start");
   const columns = placesOf([...byStart.keys()].sort());
   const periods = [...columns.keys()].map((start) => periodText(byStart.get(start)[0]));
@@ -100,15 +115,15 @@ export function stationPeriods() {
   const rows = rowsOf("report_stations");
   if (rows.length === 0) return { id: "periods" };
   const days = daysControl(rows);
+  const gates = distinct(rows, "gate").sort();
   const usual = rows.filter((row) => row.days === days.options[0][0]);
-  const gates = distinct(usual, "gate").sort();
   const [peak] = largestFirst(
     usual.filter((row) => row.gate === gates[0] && row.start !== null),
     "passengers",
   );
   const wholeDays = rows.filter((row) => row.start === null);
   const stations = distinct(totalsBy(wholeDays, "station", "passengers"), "station");
-  const top = peak ?? largestFirst(usual, "passengers")[0];
+  const top = peak ?? largestFirst(usual, "passengers").find((row) => row.gate === gates[0]) ?? usual[0];
   const pages = [];
   for (let first = 0; first < stations.length; first += STATIONS_AT_ONCE) {
     pages.push([

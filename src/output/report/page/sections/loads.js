@@ -1,11 +1,11 @@
 // How many ride each section of the network, and each line.
-import { bars, ORANGE, RED, YELLOW } from "../charts.js";
+import { bars, INK, ORANGE, RED, YELLOW } from "../charts.js";
 import { clockHours, distinct, groupBy, hasTable, largestFirst, maxOf, rowsOf } from "../data.js";
 import { legend, table } from "../elements.js";
 import { figure } from "../figure.js";
 import { dots, strokes } from "../map.js";
 import { network, networkView, pathOf, stationName, trackOf } from "../network.js";
-import { count, decimal, percent, periodText, say } from "../words.js";
+import { count, decimal, percent, periodText, say, sentences } from "../words.js";
 import { daysControl } from "./demand.js";
 
 const LOAD_COLOURS = ["#8fb8d8", YELLOW, ORANGE, RED];
@@ -50,12 +50,14 @@ function loadsMap({ days, period }, width) {
     rowsOf("report_sections").filter((row) => (row.start === null) === (period === null)),
     "passengers",
   );
+  const power = 10 ** Math.floor(Math.log10(most / 4));
+  const step = power * Math.round(most / 4 / power);
   const stroke = (sections) => {
     const [{ from_station, to_station, passengers }] = sections;
     return {
       path: pathOf([from_station, to_station]),
       width: 1.5 + ((width < 600 ? 6 : 10) * passengers) / most,
-      colour: LOAD_COLOURS[Math.min(Math.floor((4 * passengers) / most), 3)],
+      colour: LOAD_COLOURS[Math.min(Math.floor(passengers / step), 3)],
       lines: [say("loads.passengers"), ...sections.map(loadText)],
     };
   };
@@ -69,12 +71,20 @@ function loadsMap({ days, period }, width) {
   const marks = named.map((station) => ({
     at: network().points.get(station),
     size: 5,
-    colour: "#1c2733",
+    colour: INK,
     label: stationName(station),
   }));
   const view = networkView([strokes(tracks), dots(marks)], width);
-  const band = (colour, i) => [colour, `${count((most * i) / 4)}–${count((most * (i + 1)) / 4)}`];
-  return { ...view, rows, node: legend(LOAD_COLOURS.map(band)), note: `${say("loads.note")} ${view.note}` };
+  const band = (colour, i) => [
+    colour,
+    i < 3 ? `${count(step * i)}–${count(step * (i + 1))}` : `≥ ${count(step * i)}`,
+  ];
+  return {
+    ...view,
+    rows,
+    node: legend(LOAD_COLOURS.map(band)),
+    note: sentences(say("loads.note"), view.note),
+  };
 }
 
 function linesView() {
@@ -124,8 +134,10 @@ export function sectionLoads() {
     day: say(`mean.${usual}`),
   });
   const controls = [days, { name: "period", options: periods, initial: start }];
-  const busiest = (_, width) =>
-    bars(loadsIn(usual, start), width, { label: sectionName, value: "passengers", most: 14 });
+  const busiest = (_, width) => ({
+    ...bars(loadsIn(usual, start), width, { label: sectionName, value: "passengers", most: 14 }),
+    note: `${say(`days.${usual}`)} · ${periodText(top)}`,
+  });
   const express = expressView().rows.length > 0;
   return {
     id: "loads",

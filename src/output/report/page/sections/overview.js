@@ -1,20 +1,20 @@
 // The first screen: the size of the run, and every section's finding.
-import { distinct, rowsOf, sumOf } from "../data.js";
+import { rowsOf, sumOf, totalOf } from "../data.js";
 import { element, tiles } from "../elements.js";
-import { count, longDate, say } from "../words.js";
+import { count, dateSpan, say } from "../words.js";
 
 export function overview(sections) {
   const days = rowsOf("report_days");
   const sizes = {
     records: sumOf(rowsOf("accounting"), "read"),
-    passengers: sumOf(rowsOf("report_residents"), "residents"),
-    rings: sumOf(rowsOf("report_shapes"), "rings"),
+    passengers: totalOf("report_residents", "residents"),
+    rings: totalOf("report_shapes", "rings"),
     entries: sumOf(days, "entries"),
-    stations: distinct(rowsOf("station_types"), "station").length,
-    commuters: sumOf(rowsOf("commuter_total"), "commuters"),
+    stations: sumOf(rowsOf("station_type_centres"), "stations"),
+    commuters: totalOf("home_areas", "commuters"),
     bus_routes: rowsOf("bus_route_summary").length,
   };
-  const span = () => say("date_span", { from: longDate(days[0].date), to: longDate(days.at(-1).date) });
+
   const entry = ({ id, finding }) =>
     element(
       "li",
@@ -26,7 +26,7 @@ export function overview(sections) {
     { id: "overview" },
     tiles([
       ...Object.entries(sizes).map(([name, n]) => n > 0 && [count(n), say(`size.${name}`)]),
-      days.length > 0 && [say("size.days", { n: days.length }), span()],
+      days.length > 0 && [say("size.days", { n: days.length }), dateSpan(days[0].date, days.at(-1).date)],
     ]),
     element("ul.findings", {}, sections.filter((section) => section.finding).map(entry)),
   );

@@ -1,6 +1,6 @@
 // Why passengers travel, month by month.
 import { amountAxis, BLUE, GREY, labelAxis, ORANGE, PURPLE, stacks, TEAL, YELLOW } from "../charts.js";
-import { groupBy, hasTable, largestFirst, rowsOf, sumOf, totalsBy } from "../data.js";
+import { groupBy, hasTable, largestFirst, rowsOf, sumOf, totalOf, totalsBy } from "../data.js";
 import { legend } from "../elements.js";
 import { figure } from "../figure.js";
 import { count, longMonth, percent, say, shortMonth, term } from "../words.js";
@@ -60,7 +60,7 @@ export function purposes() {
   );
   const finding = say("purposes.finding", {
     purpose: term("purpose", first.purpose),
-    share: percent(first.tickets / sumOf(rows, "tickets")),
+    share: percent(first.tickets / totalOf("report_purposes", "tickets")),
     other: term("travel", peak.purpose),
     month: longMonth(firstDay(monthNumber(peak))),
   });

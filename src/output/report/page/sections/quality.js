@@ -4,7 +4,7 @@ import { hasTable, largestFirst, rowsOf, sumOf } from "../data.js";
 import { element, legend, swatch, table } from "../elements.js";
 import { figure } from "../figure.js";
 import { stationName } from "../network.js";
-import { decimal, longDate, percent, say, sentences, term } from "../words.js";
+import { dateSpan, decimal, percent, say, sentences, term } from "../words.js";
 
 const OUTCOME_COLOURS = { used: BLUE, repaired: TEAL, ignored: GREY, rejected: RED };
 
@@ -25,13 +25,18 @@ function outcomeBar(row) {
   return element("div.outcomes", {}, Object.entries(OUTCOME_COLOURS).map(part));
 }
 
-function accountsView() {
+function accountsView(_, width) {
   const rows = largestFirst(rowsOf("accounting"), "read");
   const amount = (key) => ({ head: say(`outcome.${key}`), cell: (row) => decimal(row[key]), number: true });
-  const columns = [
-    { head: say("head.input"), cell: (row) => [term("input", row.input), outcomeBar(row)] },
-    ...["read", ...Object.keys(OUTCOME_COLOURS)].map(amount),
-  ];
+  const outcomes = Object.keys(OUTCOME_COLOURS);
+  const input = { head: say("head.input"), cell: (row) => [term("input", row.input), outcomeBar(row)] };
+  const inWords = (row) =>
+    outcomes
+      .filter((key) => row[key] > 0)
+      .map((key) => element("div", {}, `${say(`outcome.${key}`)} ${decimal(row[key])}`));
+  const details =
+    width < 560 ? [{ head: say("head.outcome"), cell: inWords, number: true }] : outcomes.map(amount);
+  const columns = [input, amount("read"), ...details];
   const key = legend(
     Object.entries(OUTCOME_COLOURS).map(([outcome, colour]) => [colour, say(`outcome.${outcome}`)]),
   );
@@ -54,13 +59,8 @@ function reasonsView() {
 }
 
 function whereAndWhen({ station, suggestion, date, last_date }) {
-  const days =
-    date &&
-    (date === last_date
-      ? longDate(date)
-      : say("date_span", { from: longDate(date), to: longDate(last_date) }));
   const name = suggestion ? say("nearest_name", { station, suggestion }) : stationName(station);
-  return [name, days].filter(Boolean).join(" · ");
+  return [name, date && dateSpan(date, last_date)].filter(Boolean).join(" · ");
 }
 
 function warningsView() {

@@ -1,6 +1,6 @@
 // Where the railway's passengers live, and between which cities they travel.
-import { BLUE, bars, ORANGE, PALE } from "../charts.js";
-import { hasTable, largestFirst, maxOf, rowsOf, sumOf, totalsBy } from "../data.js";
+import { BLUE, bars, GREY, ORANGE } from "../charts.js";
+import { hasTable, largestFirst, maxOf, rowsOf, totalOf, totalsBy } from "../data.js";
 import { figure } from "../figure.js";
 import { dots, mapView, projection, strokes } from "../map.js";
 import { alphabetical, percent, say, sentences } from "../words.js";
@@ -61,8 +61,8 @@ function railMap({ city: chosen }, width) {
   });
   const dot = ({ city, at, residents }) => ({
     at,
-    size: 3 + (width < 600 ? 12 : 20) * Math.sqrt(residents / most || 0),
-    colour: residents > 0 ? BLUE : PALE,
+    size: (toScale ? 3 : 6) + (width < 600 ? 12 : 20) * Math.sqrt(residents / most || 0),
+    colour: residents > 0 ? BLUE : GREY,
     label: (!toScale || named.has(city)) && city,
     side: !toScale && at[0] < 0 ? "left" : "right",
     lines: [city, residents > 0 && say("residents.amount", { n: residents })],
@@ -76,7 +76,7 @@ function railMap({ city: chosen }, width) {
     flows.length > 0 ? flows.map((flow) => ({ ...flow, ...ends(flow) })) : rowsOf("report_residents");
   if (rows.length === 0) return { rows };
   return {
-    ...mapView([...points.values()], layers, width, { toScale, margin: toScale ? 36 : 80 }),
+    ...mapView([...points.values()], layers, width, toScale ? {} : { toScale, margin: 80 }),
     rows,
     note: say(toScale ? "rail_map.note" : "rail_map.circle", { n: flows.length }),
   };
@@ -87,7 +87,7 @@ function residentsFinding(homes, flows) {
     homes.length > 0 &&
       say("residents.finding", {
         ...homes[0],
-        share: percent(homes[0].residents / sumOf(homes, "residents")),
+        share: percent(homes[0].residents / totalOf("report_residents", "residents")),
       }),
     flows.length > 0 && say("flows.finding", flows[0]),
   );

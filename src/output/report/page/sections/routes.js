@@ -1,6 +1,6 @@
 // The routes between any two stations, and the share of riders on each.
 import { BLUE, bars, GREY, INK, PALETTE } from "../charts.js";
-import { groupBy, largestFirst, rowsOf } from "../data.js";
+import { distinct, groupBy, largestFirst, rowsOf } from "../data.js";
 import { element, swatch } from "../elements.js";
 import { figure } from "../figure.js";
 import { dots, strokes } from "../map.js";
@@ -114,7 +114,11 @@ export function routeChoice() {
       options: options(rowsOf("report_routes").map((row) => row.origin)),
       initial: origin,
     },
-    { name: "destination", options: options(network().neighbours.keys()), initial: destination },
+    {
+      name: "destination",
+      options: options(distinct(rowsOf("sections"), "to_station")),
+      initial: destination,
+    },
   ];
   const scored = rowsOf("route_model_errors").some((row) => row.mean_absolute_error !== null);
   return {

@@ -1,5 +1,5 @@
 // The shapes of rings and of yearly chains, each drawn as it looks on a map.
-import { distinct, hasTable, largestFirst, rowsOf, sumOf, totalsBy } from "../data.js";
+import { distinct, hasTable, largestFirst, rowsOf, sumOf, totalOf, totalsBy } from "../data.js";
 import { drawing, element } from "../elements.js";
 import { figure } from "../figure.js";
 import { count, percent, say } from "../words.js";
@@ -60,14 +60,14 @@ function sketch(rings) {
 }
 
 /** A card for each sketch, also for one whose group is absent or hidden. */
-function shapeCards(sketches, rows, kind, amount) {
+function shapeCards(sketches, rows, kind, amount, total = sumOf(rows, amount)) {
   const card = ([name, rings]) => {
     const row = rows.find((each) => each[kind] === name);
     return element(
       "li",
       {},
       sketch(rings),
-      element("strong", {}, row ? percent(row[amount] / sumOf(rows, amount)) : "–"),
+      element("strong", {}, row ? percent(row[amount] / total) : "–"),
       element("b", {}, say(`${kind}.${name}`)),
       element("p", {}, say(`${kind}.${name}.about`)),
       row && element("p", {}, say(`${kind}.amount`, { n: count(row[amount]) })),
@@ -80,9 +80,9 @@ function shapeCards(sketches, rows, kind, amount) {
   };
 }
 
-function commonest(rows, kind, amount) {
+function commonest(rows, kind, amount, total = sumOf(rows, amount)) {
   const [top] = largestFirst(rows, amount);
-  const share = percent(top[amount] / sumOf(rows, amount));
+  const share = percent(top[amount] / total);
   return say(`${kind}.finding`, {
     name: say(`${kind}.${top[kind]}`),
     about: say(`${kind}.${top[kind]}.about`),
@@ -94,10 +94,11 @@ export function ringShapes() {
   if (!hasTable("report_shapes")) return;
   const rows = rowsOf("report_shapes");
   if (rows.length === 0) return { id: "rings" };
-  const draw = () => shapeCards(RING_SKETCHES, rows, "topology", "rings");
+  const total = totalOf("report_shapes", "rings");
+  const draw = () => shapeCards(RING_SKETCHES, rows, "topology", "rings", total);
   return {
     id: "rings",
-    finding: commonest(rows, "topology", "rings"),
+    finding: commonest(rows, "topology", "rings", total),
     figures: [figure({ id: "ring_shapes", source: "report_shapes", draw })],
   };
 }

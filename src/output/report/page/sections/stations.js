@@ -16,10 +16,10 @@ import {
   tooltip,
   YELLOW,
 } from "../charts.js";
-import { groupBy, hasTable, largestFirst, rowsOf } from "../data.js";
+import { distinct, groupBy, hasTable, largestFirst, rowsOf, sumOf } from "../data.js";
 import { legend } from "../elements.js";
 import { figure } from "../figure.js";
-import { dots } from "../map.js";
+import { dots, hasPosition } from "../map.js";
 import { network, networkView, stationName } from "../network.js";
 import { listed, percent, say, term } from "../words.js";
 
@@ -51,9 +51,12 @@ function mainTypes() {
   );
 }
 
-function typeLegend(stations) {
-  const types = [...groupBy(stations, "cluster").values()].sort(([a], [b]) => a.cluster - b.cluster);
-  return legend(types.map((rows) => [typeColour(rows[0]), `${typeName(rows[0].name)} (${rows.length})`]));
+function typeLegend() {
+  return legend(
+    rowsOf("station_type_centres")
+      .filter((type) => type.stations > 0)
+      .map((type) => [typeColour(type), `${typeName(type.name)} (${type.stations})`]),
+  );
 }
 
 function typeLines(row) {
@@ -67,7 +70,7 @@ function typesMap(_, width) {
   const { points } = network();
   const rows = mainTypes();
   const placed = rows.filter((row) => points.has(row.station));
-  const size = Math.min(Math.max(width / Math.sqrt(placed.length) / 4.5, 6), 14);
+  const size = Math.min(Math.max(width / Math.sqrt(placed.length) / 5, 6), 12);
   const dot = (row) => ({
     at: points.get(row.station),
     size,
@@ -75,18 +78,25 @@ function typesMap(_, width) {
     label: placed.length <= 40 && stationName(row.station),
     lines: typeLines(row),
   });
-  return { ...networkView([dots(placed.map(dot))], width), rows, node: typeLegend(rows) };
+  const marks = placed.map(dot);
+  return {
+    ...networkView(
+      [dots(marks)],
+      width,
+      marks.map((mark) => mark.at),
+    ),
+    rows,
+    node: typeLegend(),
+  };
+}
+
+function typeSizes() {
+  return largestFirst(rowsOf("station_type_centres"), "stations").filter((type) => type.stations > 0);
 }
 
 function sizesView(_, width) {
-  const size = ([cluster, rows]) => ({ cluster, name: rows[0].name, stations: rows.length });
-  const sizes = largestFirst([...groupBy(mainTypes(), "cluster")].map(size), "stations");
-  const view = bars(sizes, width, {
-    label: (row) => typeName(row.name),
-    value: "stations",
-    colour: typeColour,
-  });
-  return { ...view, rows: mainTypes() };
+  const label = (type) => typeName(type.name);
+  return { ...bars(typeSizes(), width, { label, value: "stations", colour: typeColour }), rows: mainTypes() };
 }
 
 function tides() {
@@ -112,23 +122,27 @@ function tidesView(_, width) {
     yAxis: axis("tide.exits", 40),
     series: { ...dots(rows.map(dot)), silent: false },
   };
-  return { rows, option, height: Math.min(width, 420), node: typeLegend(rows), note: say("tide.note") };
+  return { rows, option, height: Math.min(width, 420), node: typeLegend(), note: say("tide.note") };
 }
 
 export function stationTypes() {
   if (!hasTable("station_types")) return;
   const stations = mainTypes();
   if (stations.length === 0) return { id: "stations" };
-  const types = [...groupBy(stations, "cluster").values()].sort((a, b) => b.length - a.length);
+  const types = typeSizes();
   const sizes = types
     .slice(0, 3)
-    .map((rows) => say("stations.size", { name: typeName(rows[0].name), n: rows.length }));
-  const mapped = stations.some((row) => network().points.has(row.station));
+    .map((type) => say("stations.size", { name: typeName(type.name), n: type.stations }));
+  const onMap = new Set([
+    ...distinct(rowsOf("sections"), "from_station"),
+    ...distinct(rowsOf("station_positions").filter(hasPosition), "station"),
+  ]);
+  const mapped = stations.some((row) => onMap.has(row.station));
   const tidal = tides().length > 0;
   return {
     id: "stations",
     finding: say(types.length > 3 ? "stations.many" : "stations.finding", {
-      stations: stations.length,
+      stations: sumOf(types, "stations"),
       n: types.length,
       sizes: listed(sizes),
     }),
