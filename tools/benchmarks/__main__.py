@@ -4,24 +4,32 @@ import argparse
 import importlib
 import os
 import pkgutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.frame import HOME, Bench, positive
+from benchmarks import table
+from benchmarks.frame import HOME, ROOT, Bench, positive
 
 
 def main() -> None:
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
-    names = [
-        module.name for module in modules if not module.ispkg and module.name not in ("__main__", "frame")
-    ]
+    helpers = "__main__", "frame", "table"
+    names = [module.name for module in modules if not module.ispkg and module.name not in helpers]
     parser = argparse.ArgumentParser(prog="tools/benchmark", description="Times fareflow beside its peers.")
-    parser.add_argument("name", choices=names)
-    # Only the chosen benchmark is imported: the others' libraries are slow to load.
+    parser.add_argument("name", choices=["all", *names])
     name = parser.parse_args(sys.argv[1:2]).name
-    benchmark = importlib.import_module(f"benchmarks.{name}")
+    if name == "all":
+        # Each in a process of its own, since some keep to one core.
+        for each in names:
+            subprocess.run([sys.executable, "-m", "benchmarks", each, *sys.argv[2:]], check=True)
+    else:
+        run_one(name)
 
+
+def run_one(name: str) -> None:
+    benchmark = importlib.import_module(f"benchmarks.{name}")
     parser = argparse.ArgumentParser(
         prog=f"tools/benchmark {name}",
         description=benchmark.__doc__,
@@ -32,6 +40,7 @@ def main() -> None:
     parser.add_argument(
         "--repeats", type=positive, default=1, help="runs of each program; the fastest counts"
     )
+    parser.add_argument("--write", action="store_true", help="put the figures in docs/speed.md")
     benchmark.add_arguments(parser)
     options = parser.parse_args(sys.argv[2:])
 
@@ -41,7 +50,11 @@ def main() -> None:
     os.sched_setaffinity(0, cores[: options.ranks])
     HOME.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="scratch-", dir=HOME) as scratch:
-        benchmark.run(Bench(options.ranks, options.seed, options.repeats, Path(scratch)), options)
+        bench = Bench(options.ranks, options.seed, options.repeats, Path(scratch))
+        benchmark.run(bench, options)
+    print(table.HEADER + "".join(map(str, bench.lines)))
+    if options.write:
+        table.write(ROOT / "docs" / "speed.md", name, bench.lines)
 
 
 main()

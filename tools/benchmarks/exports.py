@@ -9,8 +9,9 @@ import h5py
 import numpy as np
 import openpyxl
 
-from benchmarks.frame import Argument, Bench, Measurement, positive, print_table, watch
-from benchmarks.rail import TICKETS_A_PERSON, number, quoted
+from benchmarks.frame import Argument, Bench, Measurement, positive, watch
+from benchmarks.rail import generate_year, number, quoted
+from benchmarks.table import rounded
 
 SHEET_TICKETS = 50_000  # openpyxl writes some 10,000 rows a second, so xlsx gets a smaller year
 STAGES = "rings,city_od"
@@ -76,25 +77,18 @@ def agree(kind: str, ours: Path, theirs: Path) -> bool:
 def run(bench: Bench, options: argparse.Namespace) -> None:
     years: list[Path] = []
     for tickets in (options.tickets, SHEET_TICKETS):
-        job = bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON))) / "job.yaml"
+        job = generate_year(bench, tickets) / "job.yaml"
         years.append(bench.scratch / f"year-{len(years)}")
         watch(bench.mpirun("run", job, "--set", f"output={years[-1]}", "--only", STAGES))
     if "geojson" in options.formats:
         store_in_duckdb(bench, years[0], "positions", "city_positions")
-    lines = []
     for kind, table, peer_name in CASES:
         if kind not in options.formats:
             continue
         results = years[kind == "xlsx"]
         rows = store_in_duckdb(bench, results, "exported", table)
         ours = export(bench, results, table, kind)
-        peer = bench.peer("peer", "exports_peers", kind, bench.scratch / "peer.duckdb")
+        peer = bench.peer(peer_name, "exports_peers", kind, bench.scratch / "peer.duckdb")
         if not agree(kind, ours.output / f"ours.{kind}", peer.output / f"peer.{kind}"):
             sys.exit(f"the two {kind} files of {table} differ, so the times do not count")
-        lines.append(
-            [f"`{table}` as {kind}", f"{rows:,}", f"{ours.seconds:.2f}", f"{ours.peak_bytes / 2**20:.0f}"]
-            + [peer_name, f"{peer.seconds:.2f}", f"{peer.peak_bytes / 2**20:.0f}"]
-            + [f"{peer.seconds / ours.seconds:.1f}"]
-        )
-    print(f"Simulated railway tickets, {bench.ranks} cores\n")
-    print_table(["export", "rows", "seconds", "MiB", "peer", "seconds", "MiB", "time / fareflow's"], lines)
+        bench.compare(f"`export` of `{table}` as {kind}", rounded(rows, "rows"), ours, peer)

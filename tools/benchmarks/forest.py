@@ -2,6 +2,7 @@
 
 import argparse
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -10,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.ensemble import RandomForestClassifier
 
-from benchmarks.frame import ROOT, Bench, positive, print_measurements, print_table
-from benchmarks.rail import TICKETS_A_PERSON, quoted
+from benchmarks.frame import ROOT, Bench, positive, print_table
+from benchmarks.rail import MAIN_JOB, generate_year, quoted
+from benchmarks.table import rounded
 
 LABELLED_PEOPLE = 100_000
 Floats = NDArray[np.float32]
@@ -80,32 +82,17 @@ def compare_forests(bench: Bench, rows: Floats, most: int) -> None:
     peer.fit(seen, training[:, 0])
     trained = time.perf_counter()
     peer_votes = peer.predict_proba(unseen)[:, 1]
-    runs = [
-        ("fareflow", our_training, our_scoring, np.loadtxt(paths[2])),
-        ("scikit-learn", trained - start, time.perf_counter() - trained, peer_votes),
-    ]
-    print(f"100 trees on {len(training):,} simulated rows of {features} features; {len(scoring):,} scored\n")
-    print_table(
-        [
-            "program",
-            "training seconds",
-            "/ fareflow's",
-            "scoring microseconds a row",
-            "/ fareflow's",
-            "rows right",
-        ],
-        [
-            [
-                name,
-                f"{train:.2f}",
-                f"{train / our_training:.1f}",
-                f"{1e6 * score / len(scoring):.2f}",
-                f"{score / our_scoring:.1f}",
-                f"{np.mean((votes > 0.5) == scoring[:, 0]):.2%}",
-            ]
-            for name, train, score, votes in runs
-        ],
-    )
+    peer_scoring = time.perf_counter() - trained
+
+    right = [np.mean((votes > 0.5) == scoring[:, 0]) for votes in (np.loadtxt(paths[2]), peer_votes)]
+    print_table(["rows right", "fareflow", "scikit-learn"], [["", *(f"{share:.2%}" for share in right)]])
+    if right[0] < right[1] - 0.005:
+        sys.exit("the answers disagree, so the times do not count")
+    for work, count, ours, theirs in [
+        ("training", len(training), our_training, trained - start),
+        ("scoring", len(scoring), our_scoring, peer_scoring),
+    ]:
+        bench.record(f"{work} 100 trees, one core", rounded(count, "rows"), ours, None, "scikit-learn", theirs)
 
 
 def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
@@ -113,11 +100,7 @@ def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
     model = bench.fareflow(
         labelled / "job.yaml", "--set", labels, "--only", "residence", name="training"
     ).output
-    data = bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON)))
-    job = data / "job.yaml", "--set", f"residence.model={model}"
-    print_measurements(
-        f"About {tickets:,} simulated tickets with a saved residence forest, {bench.ranks} cores",
-        bench.fareflow(*job, "--only", "residence,rings,chains,city_od"),
-        bench.fareflow(*job, name="fareflow with purposes and shares"),
-        bench.peer("DuckDB", "rail_duckdb", data / "tickets.csv", data / "rail_stations.csv"),
-    )
+    data = generate_year(bench, tickets)
+    ours = bench.fareflow(data / "job.yaml", "--set", f"residence.model={model}", *MAIN_JOB)
+    peer = bench.peer("DuckDB", "rail_duckdb", data / "tickets.csv", data / "rail_stations.csv")
+    bench.compare("the main job with a saved forest; the peer has none", rounded(tickets, "tickets"), ours, peer)

@@ -10,8 +10,10 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
+
+from benchmarks.table import Line
 
 ROOT = Path(__file__).resolve().parents[2]
 HOME = ROOT / "build" / "benchmarks"
@@ -29,6 +31,10 @@ class Measurement:
     output: Path
     """The folder or file that the program wrote."""
 
+    def tables(self) -> set[str]:
+        """Of a run of fareflow: a line for each, with its digest."""
+        return set(subprocess.check_output(["fareflow", "tables", self.output], text=True).splitlines())
+
 
 @dataclass(frozen=True)
 class Bench:
@@ -37,6 +43,26 @@ class Bench:
     repeats: int
     scratch: Path
     """Empty at the start, and removed at the end."""
+    lines: list[Line] = field(default_factory=list)
+
+    def record(
+        self,
+        work: str,
+        size: str,
+        seconds: float,
+        peak_bytes: int | None = None,
+        peer: str = "",
+        peer_seconds: float | None = None,
+        at_least: bool = False,
+    ) -> None:
+        """Adds a line to the table of results."""
+        self.lines.append(Line(work, size, seconds, peak_bytes, peer, peer_seconds, at_least))
+
+    def compare(self, work: str, size: str, ours: Measurement, *peers: Measurement) -> None:
+        """Adds a line with the fastest of the peers."""
+        peer = min(peers, key=lambda measured: measured.seconds)
+        name = f"{peer.name}, in {peer.peak_bytes / 2**20:,.0f} MiB"
+        self.record(work, size, ours.seconds, ours.peak_bytes, name, peer.seconds)
 
     def mpirun(self, *arguments: Argument) -> list[Argument]:
         # Unbound, the ranks keep to the cores that this process was given, as the peers do.
@@ -54,6 +80,7 @@ class Bench:
         if not stamp.exists() or stamp.read_text() != checksums:
             print(f"generating {folder}", file=sys.stderr)
             watch(self.mpirun("generate", kind, folder, "--people", people, *options))
+            (folder / "ring_labels.csv").unlink(missing_ok=True)  # large, and no benchmark reads it
             stamp.write_text(checksums)
             os.sync()  # or the first program measured would pay for writing it out
         for path in folder.glob("*.csv"):
@@ -69,10 +96,10 @@ class Bench:
             runs.append(watch(command))
         return Measurement(name, *min(runs), output)
 
-    def fareflow(self, job: Path, *arguments: Argument, name: str = "fareflow") -> Measurement:
-        """Measures `fareflow run JOB ARGUMENTS` into a fresh results folder."""
+    def fareflow(self, *arguments: Argument, name: str = "fareflow") -> Measurement:
+        """Measures `fareflow run ARGUMENTS` into a fresh results folder."""
         output = self.scratch / name
-        return self.measure(name, self.mpirun("run", job, "--set", f"output={output}", *arguments), output)
+        return self.measure(name, self.mpirun("run", *arguments, "--set", f"output={output}"), output)
 
     def peer(self, name: str, script: str, *arguments: Argument) -> Measurement:
         """Measures `peers/SCRIPT.py ARGUMENTS OUTPUT THREADS`. The script makes the folder OUTPUT."""
@@ -142,20 +169,3 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for cells in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
         print(f"| {' | '.join(cells)} |")
     print()
-
-
-def print_measurements(title: str, ours: Measurement, *peers: Measurement) -> None:
-    print(f"{title}\n")
-    print_table(
-        ["program", "seconds", "peak MiB", f"time / {ours.name}'s", f"memory / {ours.name}'s"],
-        [
-            [
-                run.name,
-                f"{run.seconds:.2f}",
-                f"{run.peak_bytes / 2**20:.0f}",
-                f"{run.seconds / ours.seconds:.2f}",
-                f"{run.peak_bytes / ours.peak_bytes:.2f}",
-            ]
-            for run in (ours, *peers)
-        ],
-    )

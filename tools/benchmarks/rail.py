@@ -1,33 +1,78 @@
-"""Railway tickets from CSV to stored residences, rings, chains and city OD, beside DuckDB and Polars."""
+"""Railway tickets to stored residences, rings, chains and city OD, beside DuckDB and Polars."""
 
 import argparse
+import os
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 import duckdb
 
-from benchmarks.frame import Bench, Measurement, positive, print_measurements, print_table
+from benchmarks.frame import Bench, Measurement, positive, print_table, read_into_cache
+from benchmarks.table import rounded
 
 TICKETS_A_PERSON = 8  # in a simulated year
 LEAST_EQUAL_HOMES = 0.8  # the peers' rule is cruder than fareflow's, but not by this much
+MAIN_JOB = "--only", "residence,rings,chains,city_od"
+# How the tickets are written, the file's ending, and what the table calls it.
+FORMS = {
+    "csv": ("csv", "CSV"),
+    "gzip": ("csv.gz", "one gzip file"),
+    "parquet": ("parquet", "Parquet"),
+    "skewed": ("csv", "shuffled CSV, 10% on one id"),
+}
+
+
+@dataclass(frozen=True)
+class Tickets:
+    path: Path
+
+    @property
+    def setting(self) -> tuple[str, str]:
+        return "--set", f"inputs.tickets={self.path}"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tickets", type=positive, default=20_000_000, help="about how many to simulate")
+    parser.add_argument("--tickets", type=positive, default=20_000_000, help="about how many at most")
+    parser.add_argument("--forms", nargs="+", choices=FORMS, default=list(FORMS))
 
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
-    data = bench.generate("rail", people=max(1, round(options.tickets / TICKETS_A_PERSON)))
-    inputs = data / "tickets.csv", data / "rail_stations.csv"
-    ours = bench.fareflow(data / "job.yaml", "--only", "residence,rings,chains,city_od")
-    peers = bench.peer("DuckDB", "rail_duckdb", *inputs), bench.peer("Polars", "rail_polars", *inputs)
+    most = options.tickets
+    sizes = {"csv": (10_000, most // 10, most), "parquet": (most // 10, most)}
+    for form in options.forms:
+        for count in sizes.get(form, (most // 10,)):
+            data = generate_year(bench, count)
+            tickets = rewrite_tickets(bench, data, form)
+            inputs = tickets.path, data / "rail_stations.csv"
+            ours = bench.fareflow(data / "job.yaml", *MAIN_JOB, *tickets.setting)
+            peers = [bench.peer("DuckDB", "rail_duckdb", *inputs)]
+            if form == "csv" and count < most:
+                peers.append(bench.peer("Polars", "rail_polars", *inputs))
+            compare_answers(bench, data, ours, peers)
+            bench.compare(f"the main job from {FORMS[form][1]}", rounded(count, "tickets"), ours, *peers)
 
-    tickets = number(f"SELECT sum(trips) FROM {quoted(peers[0].output / 'city_od.parquet')}")
-    print_measurements(f"{tickets:,.0f} simulated tickets, {bench.ranks} cores", ours, *peers)
-    compare_answers(bench, data, ours, peers)
+
+def generate_year(bench: Bench, tickets: int) -> Path:
+    return bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON)))
 
 
-def compare_answers(bench: Bench, data: Path, ours: Measurement, peers: tuple[Measurement, ...]) -> None:
+def rewrite_tickets(bench: Bench, data: Path, form: str, share_of_one_id: float = 0.1) -> Tickets:
+    """DuckDB writes the other forms, with its defaults."""
+    if form == "csv":
+        return Tickets(data / "tickets.csv")
+    path = bench.scratch / f"tickets.{FORMS[form][0]}"
+    rows = f"FROM {homes_csv(data / 'tickets.csv')}"
+    if form == "skewed":
+        passenger = f"if(hash(passenger) % 1000 < {1000 * share_of_one_id}, 'unknown0', passenger)"
+        rows = f"SELECT * REPLACE ({passenger} AS passenger) {rows} ORDER BY hash(passenger, departure)"
+    duckdb.sql(f"SET enable_progress_bar = false; COPY ({rows}) TO {quoted(path)}")
+    os.sync()
+    read_into_cache(path)
+    return Tickets(path)
+
+
+def compare_answers(bench: Bench, data: Path, ours: Measurement, peers: list[Measurement]) -> None:
     truth = f"SELECT * FROM {homes_csv(data / 'residence_labels.csv')}"
     our_homes = f"SELECT * FROM {homes_csv(bench.export(ours, 'residence'))}"
     our_od = f"SELECT date, origin, destination, trips FROM {quoted(bench.export(ours, 'city_od'))}"

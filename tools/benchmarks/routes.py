@@ -14,8 +14,9 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from benchmarks.frame import Bench, Measurement, positive, print_table
+from benchmarks.frame import Bench, Measurement, positive
 from benchmarks.peers import routes_networkx, routes_sklearn
+from benchmarks.table import rounded
 
 PAIR = ["origin", "destination"]
 INPUTS = ("network", "transfers", "taps", "observed_routes")
@@ -53,15 +54,6 @@ def table(bench: Bench, measured: Measurement, name: str) -> pl.DataFrame:
     return pl.read_csv(bench.export(measured, name), infer_schema_length=None)
 
 
-def print_times(title: str, ours: float, peers: dict[str, float]) -> None:
-    print(f"{title}\n")
-    rows = [
-        [name, f"{seconds:.2f}", f"{seconds / ours:.1f}"]
-        for name, seconds in ({"fareflow": ours} | peers).items()
-    ]
-    print_table(["program", "seconds", "time / fareflow's"], rows)
-
-
 def route_sets(bench: Bench, inputs: dict[str, Path], sample_size: int) -> None:
     """fareflow's time is that of its whole run, with the shares and their table."""
     ours = shares(bench, "sets", inputs, candidates=5, max_extra_seconds=600, min_share=0)
@@ -77,11 +69,9 @@ def route_sets(bench: Bench, inputs: dict[str, Path], sample_size: int) -> None:
     theirs = [routes_networkx.route_costs(graph, *pair, count=5, extra_seconds=600) for pair in sample]
     seconds = (time.perf_counter() - start) * len(costs) / len(sample)
 
-    print_times(
-        f"Route sets of {len(costs):,} pairs; NetworkX is scaled from {len(sample)}",
-        ours.seconds,
-        {"NetworkX": seconds},
-    )
+    peer = f"NetworkX, scaled from {len(sample)}"
+    work = "five routes a pair, whole run, one core"
+    bench.record(work, rounded(len(costs), "pairs"), ours.seconds, ours.peak_bytes, peer, seconds)
     # fareflow rounds each section and change to a second.
     equal = np.mean(
         [
@@ -134,8 +124,10 @@ def ensemble(bench: Bench, inputs: dict[str, Path], sample_size: int) -> None:
         theirs, seconds = routes_sklearn.predict(learners, sample)
         peers[name] = seconds * len(pairs) / len(sample)
         differences.append(np.abs(theirs - routes_sklearn.padded(sample, "ours", 0)).mean())
-    title = f"{len(learners)} learners on {len(pairs):,} pairs; the peers are scaled from {len(sample):,}"
-    print_times(title, stage_seconds("ensemble") - stage_seconds("shortest_path"), peers)
+    ours = stage_seconds("ensemble") - stage_seconds("shortest_path")
+    for name, seconds in peers.items():
+        work, peer = f"prediction by {len(learners)} SVRs, one core", f"{name}, scaled from {len(sample):,}"
+        bench.record(work, rounded(len(pairs), "pairs"), ours, None, peer, seconds)
     print(f"Mean difference of the shares: {max(differences):.4f}")
     if max(differences) > MOST_SHARE_DIFFERENCE:
         sys.exit("the answers disagree, so the times do not count")

@@ -5,8 +5,9 @@ import sys
 
 from checks.trips import score_fills
 
-from benchmarks.frame import Bench, positive, print_measurements, print_table
+from benchmarks.frame import Bench, positive, print_table
 from benchmarks.rail import number, quoted
+from benchmarks.table import rounded
 
 TAPS_A_PERSON = 64  # in the simulated four weeks
 LEAST_PAIRS_KEPT = 0.98  # DuckDB times a trip from a repeated entry, and fareflow from the first
@@ -21,7 +22,7 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
     ours = bench.fareflow(data / "job.yaml", "--only", "trips,od")
     peer = bench.peer("DuckDB", "taps_duckdb", data / "taps.csv")
     taps = number(f"SELECT read FROM {quoted(bench.export(ours, 'accounting'))} WHERE input = 'taps'")
-    print_measurements(f"{taps:,.0f} simulated taps, {bench.ranks} cores", ours, peer)
+    bench.compare("repaired trips and OD; the peer only pairs", rounded(taps, "taps"), ours, peer)
 
     trips = bench.export(ours, "trips")
     kept = number(

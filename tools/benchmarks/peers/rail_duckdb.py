@@ -19,7 +19,7 @@ CREATE TABLE rides AS
 WITH coded AS (
     SELECT passenger, departure, o.code AS origin, d.code AS destination,
            date_diff('minute', departure, arrival)::SMALLINT AS ride_minutes
-    FROM read_csv(getvariable('tickets'), types = {passenger: VARCHAR})
+    FROM tickets
     JOIN codes o ON o.station = from_station JOIN codes d ON d.station = to_station
 ), linked AS (
     SELECT *, lag(destination) OVER history AS came_to, lead(origin) OVER history AS goes_from,
@@ -67,7 +67,10 @@ SELECT departure::DATE AS date, origin, destination, count(*) AS trips FROM ride
 def main(tickets: str, stations: str, output: str, threads: str) -> None:
     Path(output).mkdir()
     database = duckdb.connect(config={"threads": threads, "preserve_insertion_order": False})
-    database.execute("SET VARIABLE tickets = ?", [tickets])
+    if tickets.endswith(".parquet"):
+        database.read_parquet(tickets).create_view("tickets")
+    else:
+        database.read_csv(tickets, dtype={"passenger": "VARCHAR"}).create_view("tickets")
     database.execute("CREATE TABLE stations AS FROM read_csv(?)", [stations])
     database.execute(JOB)
     for table in ("cities", "residence", "ring_legs", "rings", "chains", "city_od"):
