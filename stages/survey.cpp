@@ -15,17 +15,44 @@ input::Column column(const input::Rows& rows, const char* role) {
 /// Spares the search in the map for all but the first record of each day in a bucket.
 class DayFinder {
  public:
-  explicit DayFinder(std::map<Day, metro::DayRecords>& days) : days_(days) {}
+  DayFinder(std::map<Day, metro::DayRecords>& days, std::size_t stations)
+      : days_(days), stations_(stations) {}
 
   metro::DayRecords& operator[](Day day) {
     auto& [held, records] = recent_[static_cast<std::size_t>(day) % recent_.size()];
-    if (records == nullptr || held != day) records = &days_[held = day];
+    if (records != nullptr && held == day) return *records;
+    records = &days_[held = day];
+    records->by_station.resize(stations_);
     return *records;
   }
 
  private:
   std::map<Day, metro::DayRecords>& days_;
+  std::size_t stations_;
   std::array<std::pair<Day, metro::DayRecords*>, 512> recent_{};
+};
+
+/// Adds to a counter some calls later, once it has been fetched: a year of stations does not fit the cache.
+class LateAdder {
+ public:
+  LateAdder() { waiting_.fill({&nothing_, 0}); }
+  LateAdder(const LateAdder&) = delete;
+  LateAdder& operator=(const LateAdder&) = delete;
+  ~LateAdder() {
+    for (const auto& [counter, count] : waiting_) *counter += count;
+  }
+
+  void add(std::int64_t& counter, std::int64_t count) {
+    __builtin_prefetch(&counter, 1);
+    auto& oldest = waiting_[next_++ % waiting_.size()];
+    *oldest.first += oldest.second;
+    oldest = {&counter, count};
+  }
+
+ private:
+  std::array<std::pair<std::int64_t*, std::int64_t>, 32> waiting_;
+  std::size_t next_ = 0;
+  std::int64_t nothing_ = 0;
 };
 
 }  // namespace
@@ -41,7 +68,8 @@ void Survey::add(const engine::Bucket& bucket, const RecordInput& input, int max
   const Seconds day_start = bucket.space() == engine::kCards ? context.job().service_day_start : 0;
   const DayRange period = context.job().period;
 
-  DayFinder finder(days);
+  DayFinder finder(days, context.names().sorted[index(input.domain)].size());
+  LateAdder adder;
   for (std::size_t person = 0; person + 1 < rows.starts.size(); ++person) {
     const std::size_t first = rows.starts[person];
     const std::size_t end = rows.starts[person + 1];
@@ -57,7 +85,7 @@ void Survey::add(const engine::Bucket& bucket, const RecordInput& input, int max
       records.records += count;
       if (mode_of_tap(mode, action, row) != Mode::metro) continue;
       for (const input::Column& station : stations) {
-        if (station.has(row)) records.at(station[row]) += count;
+        if (station.has(row)) adder.add(records.by_station[station[row]], count);
       }
     }
     // A row with two stations stands for two taps.

@@ -208,6 +208,7 @@ Seconds service_day_start_for(const Job& job, const Inputs& inputs) {
 
 void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints) {
   Ingestion(run, saved, checkpoints).read_all();
+  run.piles.make_room();
   run.calendar = build_calendar(run.job, run.inputs);
 }
 

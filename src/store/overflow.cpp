@@ -56,6 +56,9 @@ class Overflow {
   void* take(std::size_t bytes) {
     const auto heap = mallinfo2();
     if (heap.uordblks + heap.hblkhd + bytes <= heap_bytes_) return nullptr;
+    // The heap is full, so from now on it must return what is freed.
+    mallopt(M_MMAP_THRESHOLD, kLargeBytes);
+    malloc_trim(0);
     void* array = File::scratch(scratch_folder_).map(bytes);
     const std::scoped_lock lock(lock_);
     arrays_[array] = bytes;

@@ -67,6 +67,14 @@ void Piles::clear(int pile) {
   }
 }
 
+void Piles::make_room() {
+  if (spilled_bytes_ == 0) return;
+  spill();
+  free_pages_ = {};
+  slabs_.clear();
+  budget_bytes_ /= 2;
+}
+
 char* Piles::take_page() {
   if (free_pages_.empty()) {
     char* slab =

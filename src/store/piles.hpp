@@ -24,6 +24,9 @@ class Piles {
   /// Appends a bucket's bytes to `out`, in the order in which they came, but for the first `skipped`.
   void load(int pile, int bucket, std::string& out, std::size_t skipped = 0) const;
   void clear(int pile);
+  /// If the piles have spilled, all of them go to the disk and they keep to half their budget from then on.
+  /// Little was left in memory anyway, and the stages can make better use of it.
+  void make_room();
 
   std::size_t size(int pile, int bucket) const { return piles_[pile][bucket].size; }
   std::int64_t spilled_bytes() const { return spilled_bytes_; }
