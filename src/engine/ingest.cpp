@@ -188,22 +188,24 @@ std::string space_of(const input::InputSchema& schema) {
 DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job) {
   if (!schema.records || account.main_times.empty()) return {};
   const Seconds day_start =
-      schema.space == input::Space::cards && account.has_clock ? job.service_day_start : 0;
+      schema.space == input::Space::cards && account.has_clock() ? job.service_day_start : 0;
   return {day_of(account.main_times.first - day_start), day_of(account.main_times.last - day_start)};
 }
 
 Seconds service_day_start_for(const Job& job, const Inputs& inputs) {
-  std::set<bool> clocks;
+  bool times = false;
+  bool dates = false;
   for (const LoadedInput& loaded : inputs.loaded) {
-    if (loaded.schema->space == input::Space::cards && loaded.days.size() > 0)
-      clocks.insert(loaded.account.has_clock);
+    if (loaded.schema->space != input::Space::cards || loaded.days.size() == 0) continue;
+    times |= loaded.account.has_clock();
+    dates |= loaded.account.has_dates_alone();
   }
-  if (clocks.size() == 2 && job.service_day_start != 0) {
+  if (times && dates && job.service_day_start != 0) {
     throw InputError(
-        "of taps and trips, one has times and the other dates alone, which would fall before the service day "
-        "starts. Set `service_day_start: \"00:00\"`");
+        "some files of taps or trips have times and others dates alone, which would fall before the service "
+        "day starts. Set `service_day_start: \"00:00\"`");
   }
-  return clocks.contains(false) ? 0 : job.service_day_start;
+  return dates ? 0 : job.service_day_start;
 }
 
 void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints) {

@@ -26,6 +26,16 @@ std::string without_ids(std::string text) {
 
 }  // namespace
 
+bool Account::has_clock() const {
+  return std::ranges::any_of(clues, [](const auto& file) { return (file.second.seen & kNotMidnight) != 0; });
+}
+
+bool Account::has_dates_alone() const {
+  return !has_clock() || std::ranges::any_of(clues, [](const auto& file) {
+    return (file.second.seen & (kNotMidnight | kManyMidnights)) == kManyMidnights;
+  });
+}
+
 void Account::merge(const Account& other) {
   read += other.read;
   rejected += other.rejected;
@@ -35,7 +45,6 @@ void Account::merge(const Account& other) {
   for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
   main_times.merge(other.main_times);
   all_times.merge(other.all_times);
-  has_clock |= other.has_clock;
 }
 
 void Account::ignore(const std::string& reason, std::int64_t rows) {

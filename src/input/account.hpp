@@ -63,14 +63,16 @@ struct Account {
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
-  bool has_clock = false;  ///< some main time is more than a date
 
+  /// Whether some main time is more than a date.
+  bool has_clock() const;
+  /// Whether some file has nothing but dates.
+  bool has_dates_alone() const;
   void merge(const Account& other);
   void ignore(const std::string& reason, std::int64_t rows = 1);
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times &
-        all_times & has_clock;
+    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times & all_times;
   }
 };
 

@@ -128,7 +128,7 @@ void CellReader::read_times(const TimeCells& times, Value* values) {
     Value time = times.values[row_];
     if (time != kNoTime && !in_years(time)) time = kUnreadable;
     if (time > kUnreadable && zoned) time = to_local_clock(time, 0, role_.name);
-    values[row_] = time > kUnreadable && role_.kind == Kind::date ? start_of(day_of(time)) : time;
+    values[row_] = time;
   }
 }
 
@@ -226,8 +226,7 @@ Value CellReader::read_time(const std::string& text) {
   }
   note(parsed.clues, text);
   if (parsed.clock == kNoTime) return kUnreadable;
-  const Value time = to_local_clock(parsed.clock, parsed.offset, text);
-  return time != kUnreadable && role_.kind == Kind::date ? start_of(day_of(time)) : time;
+  return to_local_clock(parsed.clock, parsed.offset, text);
 }
 
 Value CellReader::to_local_clock(Seconds clock, std::optional<Seconds> offset, std::string_view text) {

@@ -58,6 +58,7 @@ void Converter::convert(Block& block, const Binding& binding) {
   for (int role = 0; role < std::ssize(schema_.roles); ++role) {
     if (role != action_) read_role(role);
   }
+  split_dates();
   convert_positions();
   if (wants_all_columns()) hash_other_columns();
   for (auto& column : rows.values) {
@@ -168,6 +169,23 @@ Converter::Cells Converter::stations_by_line(Cells stations) {
 }
 
 // In every schema, a latitude is followed by its longitude.
+// Midnight is a time of day only if the other dates have times too.
+void Converter::split_dates() {
+  const int date_role = schema_.find(Kind::date);
+  if (date_role < 0 || !binding_.roles[date_role].given()) return;
+  const int clock_role = schema_.find(Kind::clock);
+  const bool lacks_clock = clock_role >= 0 && !binding_.roles[clock_role].given();
+  Value* dates = values_of(date_role);
+  Value* clocks = lacks_clock && context_.spelling.timed_dates ? values_of(clock_role) : nullptr;
+  for (std::size_t row = 0; row < block_->size(); ++row) {
+    if (dates[row] <= kUnreadable) continue;
+    const Seconds clock = time_of_day(dates[row]);
+    dates[row] -= clock;
+    if (clocks != nullptr) clocks[row] = clock;
+    if (lacks_clock && clock != 0) context_.clues.seen |= kTimedDate;
+  }
+}
+
 void Converter::convert_positions() {
   for (int lat_role = 0; lat_role < std::ssize(schema_.roles); ++lat_role) {
     if (schema_.roles[lat_role].kind != Kind::latitude || !binding_.roles[lat_role].given()) continue;
@@ -218,10 +236,14 @@ void Converter::note_times() {
     }
     harvest_.account.all_times.merge(range);
     if (!std::exchange(main, false)) continue;
-    Account& account = harvest_.account;
-    account.main_times.merge(range);
-    for (std::size_t row = first_row_; row < times.size() && !account.has_clock; ++row) {
-      account.has_clock = times[row] != kMissing && times[row] % kDay != 0;
+    harvest_.account.main_times.merge(range);
+    if (range.empty()) continue;
+    constexpr std::size_t kBeyondChance = 10;
+    const auto read = std::span(times).subspan(first_row_);
+    if (std::ranges::any_of(read, [](Value time) { return time != kMissing && time % kDay != 0; })) {
+      context_.clues.seen |= kNotMidnight;
+    } else if (read.size() >= kBeyondChance) {
+      context_.clues.seen |= kManyMidnights;
     }
   }
 }

@@ -46,6 +46,7 @@ class Converter {
   Cells cells_of(int role);
   Cells joined(const std::vector<int>& columns);
   Cells stations_by_line(Cells stations);
+  void split_dates();
   void convert_positions();
   void hash_other_columns();
 

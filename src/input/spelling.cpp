@@ -69,6 +69,8 @@ bool settle(const Layout& layout, const std::vector<Clues>& clues, std::vector<S
       again = true;
     }
 
+    if ((anywhere & kTimedDate) != 0 && !spelling.timed_dates) again = spelling.timed_dates = true;
+
     spelling.fine_times = (file.seen & kFineTime) != 0;
     again |= spelling.fine_times && (file.seen & kHashedRest) != 0;
   }

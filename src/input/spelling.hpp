@@ -29,6 +29,10 @@ enum Clue : std::uint32_t {
   kTwoDigitClock = 1 << 11,
   kFourDigitClock = 1 << 12,
   kSixDigitClock = 1 << 13,
+  kTimedDate = 1 << 14,  ///< a count's date has a time of day, and no column of its own gives one
+  // Of the main time of a record.
+  kNotMidnight = 1 << 15,
+  kManyMidnights = 1 << 16,
 };
 
 /// A value that a message can point to.
@@ -66,11 +70,12 @@ struct Spelling {
   std::uint32_t keeps_point_zero = 0;  ///< roles, as bits
   bool fine_times = false;
   bool epoch = false;
+  bool timed_dates = false;
   std::size_t clock_digits = 0;  ///< to which plain digits are filled up with zeros
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & date_order & decimal & keeps_point_zero & fine_times & epoch & clock_digits;
+    archive & date_order & decimal & keeps_point_zero & fine_times & epoch & timed_dates & clock_digits;
   }
 };
 

@@ -33,7 +33,7 @@ class ReadOnlyFile {
     } catch (const InputError&) {
       throw;
     } catch (const std::exception& error) {
-      throw InputError(path_ + " is damaged (" + error.what() + "): delete it and run the job again");
+      throw InputError(path_ + " is damaged (" + error.what() + "): run the job again to mend it");
     }
   }
 

@@ -288,5 +288,12 @@ TEST(Shapes, Counts) {
               {"2019-01-05|25200|A|1|2", "2019-01-05|27000|A|3|4"});
 }
 
+TEST(Shapes, ACountsDateMayHoldItsTime) {
+  const std::string midnight = "date,station,entries,exits\n2019-01-05 00:00:00,A,1,2\n";
+  expect_rows(read("station_counts", {midnight}), {"2019-01-05|A|1|2"});
+  expect_rows(read("station_counts", {midnight + "2019/1/5 7:30,A,3,4\n"}),
+              {"2019-01-05|0|A|1|2", "2019-01-05|27000|A|3|4"});
+}
+
 }  // namespace
 }  // namespace fareflow::testing

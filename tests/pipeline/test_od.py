@@ -63,3 +63,13 @@ def test_counts_after_midnight_end_their_day_and_forecasts_end_with_the_calendar
     desk.run()
     assert desk.lines("section_loads", "date", "period")[0] == "2026-12-29,24:00:00"
     assert set(desk.lines("future_day_types", "date")) == {"2026-12-30", "2026-12-31"}
+
+
+def test_files_of_dates_beside_files_of_times_are_refused(desk):
+    header = "card,entry_time,entry_station,exit_station\n"
+    desk.write("trips-1.csv", header + "".join(f"c{n},2019-03-04,A,B\n" for n in range(10)))
+    desk.write("trips-2.csv", header + "c,2019-03-05 08:00:00,A,B\n")
+    desk.write("job.yaml", "inputs: {trips: trips-*.csv}")
+    assert "service_day_start" in desk.refused(only="od")
+    desk.run("service_day_start=00:00", only="od")
+    assert desk.lines("od", "date", "trips") == ["2019-03-04,10", "2019-03-05,1"]

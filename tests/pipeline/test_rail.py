@@ -100,3 +100,20 @@ def test_a_holiday_crowd_is_no_doubled_day(desk):
     desk.write("job.yaml", "calendar: CN\ninputs: {tickets: tickets.csv}")
     desk.run(only="data_quality")
     assert desk.lines("data_quality", "check", "date") == ["doubled_day,2019-04-15"]
+
+
+def test_two_ids_with_one_hash_are_two_people(desk):
+    desk.write(
+        "tickets.csv",
+        """
+        passenger,departure,from_station,to_station
+        passenger269459,2019-03-01 08:00:00,A,B
+        0msRvB98,2019-03-02 08:00:00,C,D
+        passenger269459,2019-03-03 08:00:00,B,A
+        0msRvB98,2019-03-04 08:00:00,D,C
+        """,
+    )
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
+    desk.run(only="rings")
+    assert desk.lines("residence", "passenger", "city") == ["0msRvB98,C", "passenger269459,A"]
+    assert desk.lines("rings", "passenger", "signature") == ["0msRvB98,ABA", "passenger269459,ABA"]
