@@ -6,6 +6,8 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include "core/hash.hpp"
+
 namespace fareflow {
 namespace itemset_counting {
 
@@ -272,13 +274,8 @@ void ItemsetCounter::add(const Baskets& baskets) {
   state.pairs.add(baskets);
   state.sets.add(baskets);
   if (!state.count_items) return;
-
-  constexpr std::size_t kAhead = 16;
-  const auto entries = baskets.entries(0, baskets.size());
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (i + kAhead < entries.size()) state.items.prefetch(entries[i + kAhead].item);
-    state.items.add(entries[i].item, entries[i].degree);
-  }
+  for (const Baskets::Entry entry : baskets.entries(0, baskets.size()))
+    state.items.add(entry.item, entry.degree);
 }
 
 ItemsetCounts ItemsetCounter::counts() {

@@ -36,7 +36,12 @@ struct ItemsetCounts {
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & baskets & pairings & items & pairs & sets;
+    archive & baskets & pairings & sets;
+    for (SparseCounts* counts : {&items, &pairs}) {
+      std::string packed = Archive::is_saving::value ? pack_counts(*counts) : "";
+      archive & packed;
+      if (Archive::is_loading::value) *counts = unpack_counts(packed);
+    }
   }
 };
 

@@ -5,6 +5,11 @@
 #include <bit>
 #include <numeric>
 
+#include <sys/mman.h>
+
+#include "core/hash.hpp"
+#include "core/varint.hpp"
+
 namespace fareflow {
 namespace {
 
@@ -25,6 +30,39 @@ void sort_by_key(SparseCounts& counts, SparseCounts& spare) {
   }
 }
 
+/// A view of a table whose size is a power of two.
+struct Slots {
+  explicit Slots(SparseCounts& slots)
+      : all(slots.data()), mask(slots.size() - 1), shift(std::countl_zero(mask)) {}
+
+  std::size_t home(std::uint64_t key) const { return (key ^ key >> 29) * kGoldenRatio >> shift; }
+  SparseCounts::value_type& find(std::uint64_t key) const {
+    std::size_t at = home(key);
+    // As one test, which nearly always fails at once: whether the slot is free cannot be foreseen.
+    while (((all[at].first ^ key) & -static_cast<std::uint64_t>(all[at].second != 0)) != 0)
+      at = (at + 1) & mask;
+    return all[at];
+  }
+
+  SparseCounts::value_type* all;
+  std::size_t mask;
+  int shift;
+};
+
+/// With small pages, their faults and their look-ups would take as long as the counting.
+SparseCounts in_huge_pages(std::size_t size) {
+  constexpr std::uintptr_t kHugePage = 2 << 20;
+  SparseCounts counts;
+  counts.reserve(size);
+  const std::size_t bytes = size * sizeof counts[0],
+                    skipped = -reinterpret_cast<std::uintptr_t>(counts.data()) % kHugePage;
+  if (bytes >= skipped + kHugePage)
+    madvise(reinterpret_cast<char*>(counts.data()) + skipped, (bytes - skipped) / kHugePage * kHugePage,
+            MADV_HUGEPAGE);
+  counts.resize(size);
+  return counts;
+}
+
 }  // namespace
 
 void add_counts(SparseCounts& counts, const SparseCounts& more, int sign) {
@@ -41,15 +79,53 @@ void add_counts(SparseCounts& counts, const SparseCounts& more, int sign) {
   counts = std::move(sums);
 }
 
-void KeyCounter::grow() {
-  const SparseCounts old = std::exchange(slots_, SparseCounts(std::size_t{1} << ++bits_));
-  for (const auto& entry : old) {
-    if (entry.second != 0) find(entry.first) = entry;
+std::string pack_counts(const SparseCounts& counts) {
+  std::string bytes;
+  std::array<char, 1 << 12> piece{};
+  char* out = write_varint(piece.data(), counts.size());
+  for (std::uint64_t before = 0; const auto& [key, count] : counts) {
+    out = write_varint(write_varint(out, key - std::exchange(before, key)), count);
+    if (out + 2 * kLongestVarint > piece.end()) bytes.append(piece.data(), std::exchange(out, piece.data()));
   }
+  return std::move(bytes.append(piece.data(), out));
+}
+
+SparseCounts unpack_counts(std::string_view bytes) {
+  const char* in = bytes.data();
+  SparseCounts counts = in_huge_pages(read_varint(in));
+  for (std::uint64_t before = 0; auto& [key, count] : counts) {
+    key = before += read_varint(in);
+    count = static_cast<std::int64_t>(read_varint(in));
+  }
+  return counts;
+}
+
+void KeyCounter::flush() {
+  if (batch_.empty()) return;
+  if (used_ + batch_.size() > slots_.size() / 8 * 5) {
+    // Moving the counts costs as much as making them, so a table grows faster while that wastes little.
+    const std::size_t size = slots_.size() < (1 << 20) ? 4 * slots_.size() : 2 * slots_.size();
+    const SparseCounts old = std::exchange(slots_, in_huge_pages(std::max(size, 2 * kBatch)));
+    for (const Slots slots(slots_); const auto& entry : old) {
+      if (entry.second != 0) slots.find(entry.first) = entry;
+    }
+  }
+  constexpr std::size_t kAhead = 24;
+  const Slots slots(slots_);
+  std::size_t fresh = 0;
+  for (const std::uint64_t *next = batch_.data(), *end = next + batch_.size(); next != end; ++next) {
+    if (end - next > std::ptrdiff_t{kAhead}) __builtin_prefetch(slots.all + slots.home(next[kAhead] >> 8), 1);
+    auto& slot = slots.find(*next >> 8);
+    fresh += slot.second == 0 ? 1 : 0;
+    slot = {*next >> 8, slot.second + static_cast<std::int64_t>(*next & 0xff)};
+  }
+  used_ += fresh;
+  batch_.clear();
 }
 
 SparseCounts KeyCounter::take() {
-  SparseCounts counts(used_ + 1);
+  flush();
+  SparseCounts counts = in_huge_pages(used_ + 1);
   std::size_t size = 0;
   for (const auto& entry : slots_) {
     counts[size] = entry;

@@ -9,7 +9,7 @@ namespace fareflow::stages {
 namespace {
 
 /// Raise it when any kept counts change their layout.
-constexpr std::uint64_t kLayoutVersion = 1;
+constexpr std::uint64_t kLayoutVersion = 2;
 
 std::string seal(const engine::Context& context, std::string_view basis) {
   return fmt::format("{:016x}", hash_bytes(basis, combine(kLayoutVersion, context.job().service_day_start)));
@@ -28,20 +28,24 @@ void keep_counts(engine::Context& context, std::string counts, std::string_view 
   context.keep_model(std::move(counts += seal(context, basis)));
 }
 
-std::string earlier_counts(const engine::Context& context, const std::string& stage, std::string_view basis) {
-  const std::string& previous = context.job().previous;
-  std::optional<std::string> counts = store::Results(previous).model(stage);
-  if (!counts)
-    throw InputError(fmt::format("{} cannot be updated: stage {} did not run there", previous, stage));
+std::optional<std::string> find_earlier_counts(const engine::Context& context, const std::string& stage,
+                                               std::string_view basis) {
+  std::optional<std::string> counts = store::Results(context.job().previous).model(stage);
   const std::string expected = seal(context, basis);
-  if (!counts->ends_with(expected)) {
-    throw InputError(
-        fmt::format("{} cannot be updated: stage {} counted there with other settings, another network "
-                    "or another version of fareflow. Use the same, or run all days again",
-                    previous, stage));
-  }
+  if (!counts || !counts->ends_with(expected)) return std::nullopt;
   counts->resize(counts->size() - expected.size());
-  return std::move(*counts);
+  return counts;
+}
+
+std::string earlier_counts(const engine::Context& context, const std::string& stage, std::string_view basis) {
+  if (auto counts = find_earlier_counts(context, stage, basis)) return std::move(*counts);
+  const std::string& previous = context.job().previous;
+  if (store::Results(previous).manifest().find(stage) == nullptr)
+    throw InputError(fmt::format("{} cannot be updated: stage {} did not run there", previous, stage));
+  throw InputError(
+      fmt::format("{} cannot be updated: stage {} counted there with other settings, another network "
+                  "or another version of fareflow. Use the same, or run all days again",
+                  previous, stage));
 }
 
 DayRange tally_days(engine::Context& context, const std::string& stage, std::string_view basis) {

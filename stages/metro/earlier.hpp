@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -18,7 +19,10 @@ std::vector<Station> station_codes(const engine::Context& context, const store::
 /// Keeps a stage's counts for a later update. `basis` spells the settings and inputs that give them their
 /// shape.
 void keep_counts(engine::Context& context, std::string counts, std::string_view basis);
-/// Throws an InputError if `stage` kept none, or on another basis.
+/// Nothing if `stage` kept none, or on another basis.
+std::optional<std::string> find_earlier_counts(const engine::Context& context, const std::string& stage,
+                                               std::string_view basis);
+/// Throws an InputError in those cases.
 std::string earlier_counts(const engine::Context& context, const std::string& stage, std::string_view basis);
 
 /// The days of a tally's table, with those that an update takes over.

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "engine/stage.hpp"
+#include "engine/shapes.hpp"
 #include "metro/patterns/express.hpp"
 #include "stages/metro/day_products.hpp"
 
@@ -48,9 +48,12 @@ class ExpressStops : public GlobalStage {
 
     std::set<Line> lines;
     for (const metro::Service& service : book.legs().services()) lines.insert(service.line);
-    for (const Line line : lines) {
-      const metro::ExpressLine demand = express_line(graph, book.legs(), line, passengers);
-      const std::vector<metro::ExpressPlan> plans = propose_express(demand, settings_);
+    const auto demand_of = [&](Line line) { return express_line(graph, book.legs(), line, passengers); };
+    const auto all_plans = spread(context, lines.size(), [&](std::size_t i) {
+      return propose_express(demand_of(*std::next(lines.begin(), i)), settings_);
+    });
+    for (std::size_t number = 0; const Line line : lines) {
+      const std::vector<metro::ExpressPlan>& plans = all_plans[number++];
       if (plans.empty()) continue;
       for (const metro::ExpressPlan& plan : plans) {
         context.table("express_plans")
@@ -60,7 +63,7 @@ class ExpressStops : public GlobalStage {
       }
       const metro::ExpressPlan& best = plans.front();
       const std::vector<Station> stations = metro::stations_in_order(graph, line);
-      const std::vector<double> users = demand.passengers_by_station();
+      const std::vector<double> users = demand_of(line).passengers_by_station();
       for (std::size_t i = 0; i < stations.size(); ++i) {
         context.table("express_stops")
             .add(line, i + 1, stations[i], best.stops[i], users[i], best.expresses, best.locals,

@@ -55,7 +55,7 @@ class LedgerStage : public engine::Stage {
   virtual void finish(engine::Context& context, Ledgers total) = 0;
 
  private:
-  static constexpr std::int64_t kQueueBytes = 16 << 20;
+  static constexpr std::int64_t kQueueBytes = 24 << 20;
 
   void drain() {
     queue_.drain([&](std::span<const metro::DayTrip> trips) { count(trips, own_); });

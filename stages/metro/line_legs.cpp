@@ -1,6 +1,10 @@
+#include "core/archive.hpp"
 #include "core/hash.hpp"
 #include "engine/stage.hpp"
 #include "stages/metro/day_products.hpp"
+#include "stages/metro/earlier.hpp"
+
+BOOST_IS_BITWISE_SERIALIZABLE(fareflow::metro::LineLegs::Step)
 
 namespace fareflow::stages {
 namespace {
@@ -18,7 +22,7 @@ class LineLegsStage : public GlobalStage {
 
   void run(Context& context) override {
     const auto* graph = context.find<network::MetroGraph>();
-    const auto& legs = context.provide(graph != nullptr ? metro::LineLegs(*graph) : metro::LineLegs());
+    const auto& legs = context.provide(graph != nullptr ? legs_of(*graph, context) : metro::LineLegs());
     std::uint64_t digest = 0;
     for (const metro::LineLeg& leg : legs.legs()) {
       const Names& names = context.names();
@@ -29,6 +33,17 @@ class LineLegsStage : public GlobalStage {
       digest = combine(combine(digest, leg.run_seconds), leg.wait_seconds);
     }
     context.provide(LegsDigest{digest});
+  }
+
+ private:
+  /// Finding all paths would be a good part of an update, whose graph is nearly always the same as before.
+  static metro::LineLegs legs_of(const network::MetroGraph& graph, Context& context) {
+    const std::string basis = to_bytes(graph);
+    std::optional<std::string> kept;
+    if (context.job().update) kept = find_earlier_counts(context, "line_legs", basis);
+    metro::LineLegs legs = kept ? from_bytes<metro::LineLegs>(*kept) : metro::LineLegs(graph);
+    keep_counts(context, kept ? std::move(*kept) : to_bytes(legs), basis);
+    return legs;
   }
 };
 

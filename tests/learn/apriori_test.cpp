@@ -134,5 +134,19 @@ TEST(Apriori, RefusesASupportWhoseCandidatesDoNotFit) {
   EXPECT_EQ(frequent_itemsets(pack({everything}), {.max_size = 2, .memory_bytes = 1 << 20}).size(), 820);
 }
 
+TEST(KeyCounter, SumsAsAMapDoesOverManyBatches) {
+  Random random(1, "keys", 0);
+  KeyCounter counter;
+  std::map<std::uint64_t, std::int64_t> expected;
+  for (int i = 0; i < 200'000; ++i) {
+    const std::uint64_t key = random.below(1024) << 46 | random.below(40);
+    const auto amount = static_cast<std::uint8_t>(1 + random.below(255));
+    counter.add(key, amount);
+    expected[key] += amount;
+  }
+  EXPECT_EQ(unpack_counts(pack_counts(counter.take())), SparseCounts(expected.begin(), expected.end()));
+  EXPECT_TRUE(counter.take().empty());
+}
+
 }  // namespace
 }  // namespace fareflow

@@ -57,6 +57,29 @@ def simulated(data: Path, scratch: Path) -> Iterator[Figure]:
             yield Figure(f"simulated, {method}: its own score for {damage}", accuracy)
 
 
+def added_week(data: Path, scratch: Path) -> Iterator[Figure]:
+    """The last week's fills, when it is added to the three before and when all four are run together."""
+    start = "'2013-04-08 03'"
+    taps, truth = read(data / "taps.csv.gz"), scratch / "last-truth.csv"
+    read(data / "true_trips.csv.gz").filter(f"entry_time >= {start}").write_csv(str(truth))
+    for name, condition in ("first", f"time < {start}"), ("last", f"time >= {start}"), ("all", "true"):
+        taps.filter(condition).write_csv(str(scratch / f"{name}.csv"))
+
+    def run(name: str, *settings: str) -> Run:
+        return Run(
+            scratch, {"calendar": "CN", "inputs": {"taps": scratch / f"{name}.csv"}}, *settings, only="trips"
+        )
+
+    update = "update=true", f"previous={run('first').results}"
+    for how, done in (
+        ("in a full run", run("all")),
+        ("added", run("last", *update)),
+        ("added, with its own history", run("last", *update, "trips.history=inputs")),
+    ):
+        for measure, share in score_fills(done.export("trips"), truth).items():
+            yield Figure(f"last week {how}: {measure}", share, 0.75)
+
+
 def shenzhen(data: Path, scratch: Path) -> Iterator[Figure]:
     run = Run(scratch, data / "job.yaml", only="trips")
     yield exactly("Shenzhen: pairs", count(run, PAIRED), 486)
@@ -76,5 +99,6 @@ def shanghai(data: Path, scratch: Path) -> Iterator[Figure]:
 
 def figures(data: Path, scratch: Path) -> Iterator[Figure]:
     yield from simulated(data / "simulated-metro", scratch)
+    yield from added_week(data / "simulated-metro", scratch)
     yield from shenzhen(data / "shenzhen-taps", scratch)
     yield from shanghai(data / "shanghai-taps", scratch)

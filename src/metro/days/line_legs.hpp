@@ -16,6 +16,11 @@ struct Service {
   std::vector<Station> stations;  ///< rising
   std::vector<network::SectionId> sections;
   std::vector<std::int32_t> legs;  ///< places in LineLegs::legs()
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & line & direction & stations & sections & legs;
+  }
 };
 
 /// A ride on one train.
@@ -27,6 +32,11 @@ struct LineLeg {
   std::vector<std::uint16_t> sections;  ///< places in the service's sections, in the order of travel
   std::int32_t wait_seconds;            ///< half a headway
   std::int32_t run_seconds;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & service & place & board & alight & sections & wait_seconds & run_seconds;
+  }
 };
 
 /// Every trip as legs on lines, by its path with the fewest sections.
@@ -35,6 +45,11 @@ class LineLegs {
   struct Step {
     std::int32_t leg;
     std::int32_t walk_seconds;  ///< from the leg before
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive & leg & walk_seconds;
+    }
   };
 
   LineLegs() = default;
@@ -57,6 +72,11 @@ class LineLegs {
   }
   /// Starts to load these trips' legs into the processor's cache, all at once instead of one after another.
   void prefetch(std::span<const DayTrip> trips) const;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & services_ & legs_ & served_ & places_ & starts_ & steps_;
+  }
 
  private:
   std::vector<Service> services_;

@@ -1,31 +1,30 @@
 #include "metro/days/trip_queue.hpp"
 
 #include <array>
-#include <numeric>
 
 namespace fareflow::metro {
 
-void TripQueue::sort_by(std::uint16_t Key::* field) {
-  constexpr std::size_t kBins = 1024;
-  std::array<std::uint32_t, kBins + 1> starts{};
-  for (const Key& key : order_) ++starts[key.*field % kBins + 1];
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  spare_.resize(order_.size());
-  for (const Key& key : order_) spare_[starts[key.*field % kBins]++] = key;
-  order_.swap(spare_);
-}
-
 void TripQueue::drain(const std::function<void(std::span<const DayTrip>)>& visit) {
-  sort_by(&Key::origin);
-  sort_by(&Key::day);
   std::array<DayTrip, 256> some;
-  for (std::size_t first = 0; first < order_.size(); first += some.size()) {
-    const std::size_t count = std::min(some.size(), order_.size() - first);
-    for (std::size_t i = 0; i < count; ++i) some[i] = trips_[order_[first + i].trip];
-    visit({some.data(), count});
+  for (std::vector<Packed>& bin : bins_) {
+    for (std::size_t first = 0; first < bin.size(); first += some.size()) {
+      const std::size_t count = std::min(some.size(), bin.size() - first);
+      for (std::size_t i = 0; i < count; ++i) {
+        const Packed& trip = bin[first + i];
+        some[i] = {static_cast<Day>(trip.day),
+                   {trip.from, trip.entry_inferred, widen(trip.entry_time)},
+                   {trip.to, trip.exit_inferred, widen(trip.exit_time)},
+                   trip.bus ? Mode::bus : Mode::metro,
+                   trip.passengers,
+                   trip.counted};
+      }
+      visit({some.data(), count});
+    }
+    // Counts come a few days at a time, and each bin would grow to the size of the whole queue.
+    if (bin.capacity() > 4 * bin.size()) bin = std::vector<Packed>();
+    bin.clear();
   }
-  trips_.clear();
-  order_.clear();
+  size_ = 0;
 }
 
 }  // namespace fareflow::metro

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <span>
@@ -10,29 +11,41 @@
 namespace fareflow::metro {
 
 /// Trips come card by card, and counting them so would miss the processor's cache a dozen times each. This
-/// holds some back, and hands them on by day and origin.
+/// holds some back, and hands them on day by day.
 class TripQueue {
  public:
   void add(const DayTrip& trip) {
-    order_.push_back({static_cast<std::uint32_t>(trips_.size()), static_cast<std::uint16_t>(trip.day),
-                      static_cast<std::uint16_t>(trip.entry.station)});
-    trips_.push_back(trip);
+    bins_[static_cast<std::size_t>(trip.day) % kBins].push_back(
+        {trip.entry.station, trip.exit.station, narrow(trip.entry.time), narrow(trip.exit.time),
+         std::min(trip.passengers, kMostPassengers), trip.day, trip.entry.inferred, trip.exit.inferred,
+         trip.mode == Mode::bus, trip.counted});
+    ++size_;
   }
-  std::int64_t bytes() const { return trips_.size() * sizeof(DayTrip); }
+  std::int64_t bytes() const { return size_ * std::int64_t{sizeof(Packed)}; }
   /// Visits some trips at a time, and empties the queue.
   void drain(const std::function<void(std::span<const DayTrip>)>& visit);
 
  private:
-  /// Only the low bits of a day or a station count: two that share them cost a little speed.
-  struct Key {
-    std::uint32_t trip;
-    std::uint16_t day, origin;
+  /// Two days that share a bin cost a little speed.
+  static constexpr std::size_t kBins = 512;
+  /// More than a ledger takes.
+  static constexpr std::int64_t kMostPassengers = std::int64_t{1} << 32;
+
+  struct Packed {
+    Station from, to;
+    std::int32_t entry_time, exit_time;
+    std::int64_t passengers : 36, day : 24;
+    bool entry_inferred : 1, exit_inferred : 1, bus : 1, counted : 1;
   };
 
-  void sort_by(std::uint16_t Key::* field);
+  static std::int32_t narrow(Seconds time) {
+    return time == kNoTime ? INT32_MIN
+                           : static_cast<std::int32_t>(std::clamp<Seconds>(time, -INT32_MAX, INT32_MAX));
+  }
+  static Seconds widen(std::int32_t time) { return time == INT32_MIN ? kNoTime : time; }
 
-  std::vector<DayTrip> trips_;
-  std::vector<Key> order_, spare_;
+  std::vector<std::vector<Packed>> bins_{kBins};
+  std::int64_t size_ = 0;
 };
 
 }  // namespace fareflow::metro

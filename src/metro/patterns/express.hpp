@@ -52,6 +52,12 @@ struct ExpressPlan {
   double passengers_losing = 0;
 
   double net_minutes() const { return minutes_saved - minutes_lost; }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & expresses & locals & stops & minutes_saved & minutes_lost & passengers_gaining &
+        passengers_losing;
+  }
 };
 
 /// Fills in the plan's minutes and passengers. Passengers come at random, and take the train that serves both

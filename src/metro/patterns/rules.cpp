@@ -61,11 +61,14 @@ PatternSeries trace_patterns(const Matrix& series, const CMeans& patterns, const
   const std::size_t followed = windows - std::min<std::size_t>(settings.window, windows);
   const std::size_t count = patterns.centres.rows();
   PatternSeries trace{Matrix(count, series.rows() * followed), Matrix(count, series.rows() * followed)};
-  Matrix memberships(windows, count);
+  Matrix all_windows(series.rows() * windows, settings.window);
+  for (std::size_t i = 0; i < all_windows.rows(); ++i)
+    std::copy_n(&series.row(i / windows)[i % windows], settings.window, all_windows.row(i).begin());
+  const Matrix all_memberships = patterns.predict(all_windows);
   for (std::size_t day = 0; day < series.rows(); ++day) {
-    for (std::size_t start = 0; start < windows; ++start) {
-      patterns.predict(series.row(day).subspan(start, settings.window), memberships.row(start));
-    }
+    const auto memberships = [&](std::size_t start, std::size_t pattern) {
+      return all_memberships(day * windows + start, pattern);
+    };
     for (std::size_t start = 0; start < followed; ++start) {
       const std::size_t column = day * followed + start;
       // Windows that overlap would predict each other for no better reason than that.
