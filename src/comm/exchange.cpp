@@ -10,6 +10,8 @@
 namespace fareflow::comm {
 namespace {
 
+constexpr int kMostPartners = 8;
+
 /// A message is a series of frames: this header, then the bytes of one bucket.
 struct Header {
   std::uint64_t bucket : 16;
@@ -95,40 +97,40 @@ void Exchange::send_in_rounds(const Deliver& deliver) {
   MPI_Alltoall(to_send.data(), 1, MPI_UINT64_T, to_receive.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
 
   // Pairs of ranks talk directly: MPI_Alltoallv's int displacements overflow, and most pairs may have nothing
-  // to say.
-  const std::size_t share = std::max<std::size_t>(round_bytes_ / std::max(ranks - 1, 1), 1);
-  std::vector<std::string> carried(ranks);
+  // to say. Each sends to the ranks some steps ahead and hears from those as many behind, a few at a time.
+  // So neither the open messages nor the pieces into which `round_bytes_` cuts them depend on the job's size.
+  const int partners = std::clamp(ranks - 1, 1, kMostPartners);
+  const std::size_t share = std::max<std::size_t>(round_bytes_ / partners, 1);
   std::vector<MPI_Request> requests;
-  for (std::size_t done = 0;; done += share) {
-    const auto piece = [&](std::uint64_t total) {
-      return total > done ? static_cast<int>(std::min(total - done, share)) : 0;
-    };
-    std::size_t size = 0;
-    for (const std::uint64_t total : to_receive) size += piece(total);
-    if (incoming_.size() < size) incoming_.resize(size);
+  for (int first_step = 1; first_step < ranks; first_step += partners) {
+    const int steps = std::min(partners, ranks - first_step);
+    const auto source = [&](int i) { return (me + ranks - first_step - i) % ranks; };
+    std::vector<std::string> carried(steps);
+    for (std::size_t done = 0;; done += share) {
+      const auto piece = [&](std::uint64_t total) {
+        return total > done ? static_cast<int>(std::min(total - done, share)) : 0;
+      };
+      std::vector<std::size_t> places(steps + 1);
+      for (int i = 0; i < steps; ++i) places[i + 1] = places[i] + piece(to_receive[source(i)]);
+      if (incoming_.size() < places.back()) incoming_.resize(places.back());
 
-    char* place = incoming_.data();
-    for (int rank = 0; rank < ranks; ++rank) {
-      if (const int bytes = piece(to_receive[rank]); bytes > 0) {
-        MPI_Irecv(std::exchange(place, place + bytes), bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD,
-                  &requests.emplace_back());
+      for (int i = 0; i < steps; ++i) {
+        if (const int bytes = piece(to_receive[source(i)]); bytes > 0)
+          MPI_Irecv(&incoming_[places[i]], bytes, MPI_BYTE, source(i), 1, MPI_COMM_WORLD,
+                    &requests.emplace_back());
       }
-    }
-    for (int step = 1; step < ranks; ++step) {
-      const int rank = (me + step) % ranks;  // so that not all begin with rank 0
-      if (const int bytes = piece(to_send[rank]); bytes > 0) {
-        MPI_Isend(&outgoing_[starts_[rank] + done], bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD,
-                  &requests.emplace_back());
+      for (int i = 0; i < steps; ++i) {
+        const int rank = (me + first_step + i) % ranks;
+        if (const int bytes = piece(to_send[rank]); bytes > 0) {
+          MPI_Isend(&outgoing_[starts_[rank] + done], bytes, MPI_BYTE, rank, 1, MPI_COMM_WORLD,
+                    &requests.emplace_back());
+        }
       }
-    }
-    if (requests.empty()) return;
-    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
-    requests.clear();
-
-    place = incoming_.data();
-    for (int rank = 0; rank < ranks; ++rank) {
-      const std::size_t bytes = piece(to_receive[rank]);
-      if (bytes > 0) deliver_piece(carried[rank], {std::exchange(place, place + bytes), bytes}, deliver);
+      if (requests.empty()) break;
+      MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+      requests.clear();
+      for (int i = 0; i < steps; ++i)
+        deliver_piece(carried[i], {&incoming_[places[i]], places[i + 1] - places[i]}, deliver);
     }
   }
 }

@@ -48,6 +48,8 @@ void skip_networks_on_one_machine() {
   const auto ranks = variable("OMPI_COMM_WORLD_SIZE");
   if (!launched) {
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
+    // Under a plain srun OpenMPI would abort, and advise building it again.
+    setenv("OMPI_MCA_schizo", "^slurm", 0);
     // All lone processes would share one session folder, and remove it under each other.
     setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   }
