@@ -37,4 +37,6 @@ target_link_libraries(failing_disk PRIVATE ${CMAKE_DL_LIBS})
 set_target_properties(failing_disk PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
 
 # What `tools/test --long` needs.
-add_custom_target(long_tests DEPENDS fareflow failing_disk)
+add_executable(past_limits EXCLUDE_FROM_ALL cluster/past_limits.cpp)
+target_link_libraries(past_limits PRIVATE fareflow_engine fareflow_comm fmt::fmt)
+add_custom_target(long_tests DEPENDS fareflow failing_disk past_limits)

@@ -29,7 +29,16 @@ class Desk:
         path.write_bytes(content)
         return path
 
-    def fareflow(self, *arguments, ranks=1, status=0, env=None, prefix=(), seconds=TIME_LIMIT_SECONDS):
+    def fareflow(
+        self,
+        *arguments,
+        ranks=1,
+        status=0,
+        env=None,
+        prefix=(),
+        seconds=TIME_LIMIT_SECONDS,
+        program="fareflow",
+    ):
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
         command = [
             "timeout",
@@ -38,7 +47,7 @@ class Desk:
             str(seconds),
             *launcher,
             *prefix,
-            "fareflow",
+            program,
             *map(str, arguments),
         ]
         done = subprocess.run(

@@ -1,0 +1,1 @@
+"""Scaling sweeps: see tools/scaling."""
