@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "core/hash.hpp"
 #include "output/cells.hpp"
 #include "output/formats/shapes.hpp"
 
@@ -28,6 +29,12 @@ class FeatureWriter {
     if (by_way) chosen = {"route", "service"};
     const std::vector<std::size_t> properties = columns_of(schema, chosen);
     const Locate locate = locator_for(results_, schema);
+
+    names_.assign(schema.columns.size(), {});
+    for (const std::size_t column : properties) {
+      for (const std::string& each : schema.columns[column].names)
+        append_string(names_[column].emplace_back(), each);
+    }
 
     std::string members, last_members;
     Shape shape;
@@ -66,6 +73,10 @@ class FeatureWriter {
   void append_property(std::string& json, const store::Batch& batch, std::size_t row, std::size_t column) {
     const store::ColumnSchema& about = batch.schema->columns[column];
     json.append(json.empty() ? "\"" : ",\"").append(about.name) += "\":";
+    if (const Value code = batch.value(row, column); about.type == store::Type::name && code >= 0) {
+      json += names_[column][code];
+      return;
+    }
     cell_.clear();
     append_cell(cell_, batch, row, column);
     if (is_number(about.type) ? !std::isfinite(number_in(batch, row, column)) : cell_.empty()) {
@@ -95,25 +106,29 @@ class FeatureWriter {
     json_.clear();
   }
 
-  /// To about a centimetre, and with a comma after it.
+  /// To about a centimetre, and with a comma after it. Most tables name the same few places again and again.
   void append_position(Position point) {
-    const auto append = [&](double degrees) {
-      char number[kValueBytes];
-      json_.append(
-          number,
-          write_value(number, store::Type::real, from_number(std::round(degrees * 1e7) / 1e7)) - number);
-    };
-    json_ += '[';
-    append(point.lon);
-    json_ += ',';
-    append(point.lat);
-    json_ += "],";
+    Spelt& known = positions_[combine(from_number(point.lat), from_number(point.lon)) % positions_.size()];
+    if (known.point.lat != point.lat || known.point.lon != point.lon) {
+      const auto rounded = [](double degrees) { return std::round(degrees * 1e7) / 1e7; };
+      known.point = point;
+      known.json.clear();
+      fmt::format_to(std::back_inserter(known.json), "[{},{}],", rounded(point.lon), rounded(point.lat));
+    }
+    json_ += known.json;
   }
+
+  struct Spelt {
+    Position point;
+    std::string json;
+  };
 
   const store::Results& results_;
   const Write& write_;
   std::string json_ = R"({"type":"FeatureCollection","features":[)";
   const char* separator_ = "\n";
+  std::vector<std::vector<std::string>> names_;  ///< by column, as JSON
+  std::vector<Spelt> positions_ = std::vector<Spelt>(1 << 13);
   std::string cell_;
   std::string utf8_;
   std::int64_t unplaced_ = 0;

@@ -90,18 +90,22 @@ class ArrowColumn {
   template <class Number, class Convert>
   std::shared_ptr<arrow::ArrayData> numbers(const store::Batch& batch, Convert convert) const {
     const auto rows = static_cast<std::int64_t>(batch.rows());
-    const std::shared_ptr<arrow::Buffer> known = must(arrow::AllocateEmptyBitmap(rows, pool()));
+    const std::shared_ptr<arrow::Buffer> known = must(arrow::AllocateBitmap(rows, pool()));
     const std::shared_ptr<arrow::Buffer> buffer = must(arrow::AllocateBuffer(rows * sizeof(Number), pool()));
     std::uint8_t* bits = known->mutable_data();
     auto* out = buffer->mutable_data_as<Number>();
     const Value least = stored_ == store::Type::name ? 0 : kMissing + 1;
     const std::size_t width = batch.schema->columns.size();
+    std::int64_t nulls = 0;
+    std::fill_n(bits, known->size(), 0xFF);
     for (std::int64_t row = 0; row < rows; ++row) {
       const Value value = batch.values[row * width + place_];
       out[row] = value >= least ? static_cast<Number>(convert(value)) : 0;
-      bits[row / 8] |= (value >= least ? 1 : 0) << (row % 8);
+      if (value >= least) continue;
+      bits[row / 8] ^= 1 << (row % 8);
+      ++nulls;
     }
-    auto data = arrow::ArrayData::Make(type_, rows, {known, buffer});
+    auto data = arrow::ArrayData::Make(type_, rows, {nulls > 0 ? known : nullptr, buffer}, nulls);
     data->dictionary = names_;
     return data;
   }
@@ -144,6 +148,10 @@ void write_parquet(Selection& table, const std::string& path) {
     // anywhere.
     if (column.type == time || column.type == real || column.type == fraction || column.type == text)
       properties.disable_dictionary(column.name);
+    if (column.type == time) {  // smaller and quicker than compressing them
+      properties.encoding(column.name, parquet::Encoding::DELTA_BINARY_PACKED)
+          ->compression(column.name, parquet::Compression::UNCOMPRESSED);
+    }
     if (is_text(column.type) || column.type == flags) properties.disable_statistics(column.name);
   }
   const auto schema = arrow::schema(fields);

@@ -55,9 +55,21 @@ Locate by_coordinates(const store::TableSchema& table, std::initializer_list<std
   };
 }
 
-Locate by_names(const Gazetteer& places, const std::vector<std::size_t>& columns) {
-  return [places, columns](const store::Batch& batch, std::size_t row, Shape& shape) {
-    for (const std::size_t column : columns) shape.push_back(places[batch.text(row, column)]);
+/// The columns hold names of one kind.
+Locate by_names(const store::Results& results, const store::TableSchema& table,
+                const std::vector<std::size_t>& columns) {
+  const store::ColumnSchema& first = table.columns[columns[0]];
+  const Gazetteer places(results, first);
+  std::vector<Position> by_code;
+  by_code.reserve(first.names.size());
+  for (const std::string& name : first.names) by_code.push_back(places[name]);
+  return [places, by_code, columns](const store::Batch& batch, std::size_t row, Shape& shape) {
+    for (const std::size_t column : columns) {
+      const Value code =
+          batch.schema->columns[column].type == store::Type::name ? batch.value(row, column) : -1;
+      shape.push_back(code >= 0 && code < std::ssize(by_code) ? by_code[code]
+                                                              : places[batch.text(row, column)]);
+    }
   };
 }
 
@@ -95,11 +107,9 @@ Locate locator_for(const store::Results& results, const store::TableSchema& tabl
         shape.push_back(places[{station.begin(), station.end()}]);
     };
   }
-  if (const auto ends = find_ends(table))
-    return by_names(Gazetteer(results, table.columns[ends->from]), {ends->from, ends->to});
+  if (const auto ends = find_ends(table)) return by_names(results, table, {ends->from, ends->to});
   for (const char* name : {"station", "city"}) {
-    if (const auto column = find_column(table, name))
-      return by_names(Gazetteer(results, table.columns[*column]), {*column});
+    if (const auto column = find_column(table, name)) return by_names(results, table, {*column});
   }
   throw InputError("table " + table.name + " names no places, so it cannot go on a map");
 }
