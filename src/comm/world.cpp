@@ -48,8 +48,8 @@ void skip_networks_on_one_machine() {
   const auto ranks = variable("OMPI_COMM_WORLD_SIZE");
   if (!launched) {
     setenv("OMPI_MCA_ess_singleton_isolated", "1", 0);
-    // Under a plain srun OpenMPI would abort, and advise building it again.
-    setenv("OMPI_MCA_schizo", "^slurm", 0);
+    // By this OpenMPI would know of a plain srun, abort, and advise building it again.
+    unsetenv("SLURM_NODELIST");
     // All lone processes would share one session folder, and remove it under each other.
     setenv("OMPI_MCA_orte_create_session_dirs", "0", 0);
   }

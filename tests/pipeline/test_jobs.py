@@ -80,7 +80,8 @@ def test_a_year_that_the_built_in_calendar_lacks_must_be_added(job):
 
 
 def test_tasks_that_srun_started_apart_are_refused(job):
-    assert "--mpi=pmix" in job.refused(env={"SLURM_STEP_NUM_TASKS": "4"})
+    step = {"SLURM_JOBID": "1", "SLURM_NODELIST": "n1", "SLURM_STEP_ID": "0", "SLURM_STEP_NUM_TASKS": "4"}
+    assert "--mpi=pmix" in job.refused(env=step)
 
 
 def test_timings_cover_every_rank_and_a_log_has_no_bar(job):
