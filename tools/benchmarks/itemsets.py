@@ -89,7 +89,7 @@ def mine(bench: Bench, baskets: pl.DataFrame, support: float) -> tuple[float, in
     trips.write_csv(bench.scratch / "trips.csv")
     job = {
         "inputs": {"trips": "trips.csv"},
-        "trips": {"fill": "none"},
+        "trips": {"fill": "none", "max_taps_per_day": 1000},  # or the longest baskets are shared ids
         "periods": {"fuzzy_minutes": 0},
         "itemsets": {"min_support": support, "min_card_days": 1, "max_size": 0, "margin": 0},
     }

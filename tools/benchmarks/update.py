@@ -7,7 +7,7 @@ from pathlib import Path
 
 import polars as pl
 
-from benchmarks.frame import Bench, positive, print_measurements
+from benchmarks.frame import Bench, positive, print_measurements, read_into_cache
 
 STAGES = "od,od_by_period,timetable_periods,time_rules,frequent_pairs,express_stops,card_habits"
 
@@ -28,6 +28,8 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
     job = data / "job.yaml", "--only", STAGES
     earlier = bench.fareflow(*job, "--set", f"period.to={last - datetime.timedelta(1)}", name="earlier")
     full = bench.fareflow(*job, "--set", f"trips.model={earlier.output}", name="all days")
+    for path in earlier.output.glob("*.h5"):  # as the input of the full run was
+        read_into_cache(path)
     settings = "update=true", f"previous={earlier.output}", f"inputs.taps={new_taps}"
     update = bench.fareflow(
         *job, *(word for setting in settings for word in ("--set", setting)), name="update"
