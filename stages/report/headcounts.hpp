@@ -35,6 +35,18 @@ class Headcounts {
     cell.people += cell.last_person != person_;
     cell.last_person = person_;
   }
+  /// Calls `count` for each item, as its person's. Histories are short, so a loop for each person would
+  /// mispredict its end and keep the grid's cache misses from overlapping.
+  template <class Item, class Count>
+  void for_each_of(const engine::ByPerson<Item>& rows, Count count) {
+    starts_.assign(rows.items.size() + 1, 0);
+    for (std::size_t person = 0; person < rows.people(); ++person)
+      starts_[rows[person].data() - rows.items.data()] = 1;
+    for (std::size_t i = 0; i < rows.items.size(); ++i) {
+      person_ += starts_[i];
+      count(rows.items[i]);
+    }
+  }
   /// Adds other people's entries.
   void add_others(const std::vector<Entry>& entries);
   /// Adds a group that may be the same people as those before, so that the largest group counts.
@@ -66,6 +78,7 @@ class Headcounts {
   std::vector<Cell> dense_;  ///< empty for a large grid, most of whose cells stay empty
   std::unique_ptr<Sparse> sparse_;
   std::uint32_t person_ = 0;
+  std::vector<std::uint8_t> starts_;  ///< by item: 1 for a person's first
 };
 
 /// Counts people into one table.

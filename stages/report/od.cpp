@@ -33,15 +33,11 @@ class ReportCards : public HeadcountStage {
   void add(Bucket& bucket, Headcounts& counts) override {
     const Context& context = bucket.context();
     const DayRange period = context.job().period;
-    const Trips& trips = bucket.get<Trips>();
-    for (std::size_t card = 0; card < trips.people(); ++card) {
-      counts.next_person();
-      for (const Trip& trip : trips[card]) {
-        if (trip.mode == Mode::metro && trip.entry_station != Station::none &&
-            trip.exit_station != Station::none && period.contains(context.service_day(trip.known_time())))
-          counts.add(index(trip.entry_station), index(trip.exit_station));
-      }
-    }
+    counts.for_each_of(bucket.get<Trips>(), [&](const Trip& trip) {
+      if (trip.mode == Mode::metro && trip.entry_station != Station::none &&
+          trip.exit_station != Station::none && period.contains(context.service_day(trip.known_time())))
+        counts.add(index(trip.entry_station), index(trip.exit_station));
+    });
   }
 
   void write(Context& context, const Headcounts::Entry& pair) override {

@@ -29,15 +29,10 @@ class ReportFlows : public HeadcountStage {
   void add(Bucket& bucket, Headcounts& counts) override {
     const DayRange period = bucket.context().job().period;
     const Seconds first = start_of(period.first), end = start_of(period.last + 1);
-    const auto& tickets = bucket.get<Histories>().tickets;
-    for (std::size_t person = 0; person < tickets.people(); ++person) {
-      counts.next_person();
-      for (const Ticket& ticket : tickets[person]) {
-        const std::size_t from = index(ticket.from), to = index(ticket.to);
-        if (ticket.departure >= first && ticket.departure < end)
-          counts.add(std::min(from, to), std::max(from, to));
-      }
-    }
+    counts.for_each_of(bucket.get<Histories>().tickets, [&](const Ticket& ticket) {
+      const std::size_t from = index(ticket.from), to = index(ticket.to), low = std::min(from, to);
+      if (ticket.departure >= first && ticket.departure < end) counts.add(low, from + to - low);
+    });
   }
 
   void write(Context& context, const Headcounts::Entry& pair) override {
@@ -100,11 +95,10 @@ class ReportShapes : public HeadcountStage {
 
   void add(Bucket& bucket, Headcounts& counts) override {
     const DayRange period = bucket.context().job().period;
-    const Rings& rings = bucket.get<Rings>();
-    for (std::size_t person = 0; person < rings.people(); ++person) {
-      counts.next_person();
-      for (const rail::Ring& ring : reported(rings[person], period)) counts.add(index(ring.topology), 0);
-    }
+    const Seconds first = start_of(period.first), end = start_of(period.last + 1);
+    counts.for_each_of(bucket.get<Rings>(), [&](const rail::Ring& ring) {
+      if (ring.start >= first && ring.start < end) counts.add(index(ring.topology), 0);
+    });
   }
 
   void write(Context& context, const Headcounts::Entry& shape) override {

@@ -187,5 +187,5 @@ def test_a_run_of_too_few_people_says_so(driver, desk):
     desk.run()
     page = open_report(driver, desk)
     assert_complete(page)
-    for section in ("residents", "rings", "chains", "purposes", "od", "periods", "stations", "loads"):
+    for section in ("residents", "rings", "chains", "purposes", "days", "od", "periods", "stations", "loads"):
         assert page.all(f"#{section} h3") == ["Every group here has fewer than 10 people, so none is shown."]

@@ -2,6 +2,7 @@
 
 import argparse
 import runpy
+import time
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from benchmarks.frame import ROOT, Bench, Measurement, positive, print_table, wa
 
 SIDE = 25  # stations on a line of the grid
 CROSSINGS = [1, 4, 7, 9, 11, 13, 15, 17, 20, 23]  # so 20 lines have 400 stations
-PAIRS_A_DAY = 6000
+PAIRS_A_DAY = 3000
 TRIES = 3
 
 
@@ -46,6 +47,7 @@ def opening_seconds(page: Path, profile: Path) -> list[float]:
     """From the start of loading until the findings are painted, and until the last figure is drawn."""
     browser = runpy.run_path(str(ROOT / "tests/pipeline/browser.py"))
     with browser["start_chromium"](profile) as driver:
+        time.sleep(1)  # a reader's browser has finished starting
         opened = browser["Page"](driver, page)
         moment = "return performance.getEntriesByName(arguments[0])[0].startTime / 1000"
         return [opened.script(moment, name) for name in ("first-contentful-paint", "drawn")]

@@ -1,20 +1,16 @@
 #include "output/report/contents.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "output/report/bus.hpp"
+#include "output/report/crowds.hpp"
 #include "output/report/timings.hpp"
 
 namespace fareflow::output::report {
 namespace {
 
 using Extracts = std::vector<Extract>;
-
-constexpr double kAnyNumber = std::numeric_limits<double>::infinity();
 
 Extracts quality_extracts() {
   // A rare unknown name may be anything, even an id from a shifted column.
@@ -51,59 +47,17 @@ Extracts rail_extracts() {
 }
 
 /// Of many years and lines, only the whole network's days fit.
-Extract by_line(const store::Results& results, const std::string& table, std::vector<std::string> columns) {
-  Extract extract{table, std::move(columns)};
-  if (std::cmp_greater(count_rows(results, table), extract.most_rows))
+Extract within_room(const store::Results& results, Extract extract) {
+  if (std::cmp_greater(count_rows(results, extract.table), extract.most_rows))
     extract.wanted = [](const Row& row) {
       return row.text("line") == "all" && row.value("direction") == kMissing;
     };
   return extract;
 }
 
-/// How many people are sure to have used a station or a pair. Cards are counted. Where there are only counts
-/// of trips, those of one period or day are taken as different people's.
-class Crowds {
- public:
-  explicit Crowds(const store::Results& results) {
-    std::set<Value> shown;
-    for_each_row(results, "report_od",
-                 [&](const Row& row) { shown.insert({row.value("origin"), row.value("destination")}); });
-    for_each_row(results, "report_cards", [&](const Row& row) {
-      const Value origin = row.value("origin"), destination = row.value("destination");
-      const double cards = row.number("cards");
-      raise(origin, cards);
-      raise(destination, cards);
-      if (shown.contains(origin) && shown.contains(destination))
-        carded_[{origin, destination}] = {row.value("trips"), cards};
-    });
-    for_each_row(results, "report_stations",
-                 [&](const Row& row) { raise(row.value("station"), row.number("peak")); });
-  }
-
-  /// No limit for a station of which nothing was counted, such as a planned one.
-  double at(Value station) const {
-    return station < std::ssize(by_station_) && by_station_[station] > 0 ? by_station_[station] : kAnyNumber;
-  }
-
-  double between(const Row& pair) const {
-    const auto found = carded_.find({pair.value("origin"), pair.value("destination")});
-    if (found == carded_.end()) return pair.number("peak");
-    const auto [trips, cards] = found->second;
-    return trips == pair.value("trips") ? cards : std::max(cards, pair.number("peak"));
-  }
-
- private:
-  void raise(Value station, double people) {
-    if (station >= std::ssize(by_station_)) by_station_.resize(station + 1);
-    by_station_[station] = std::max(by_station_[station], people);
-  }
-
-  std::vector<double> by_station_;
-  std::map<std::pair<Value, Value>, std::pair<Value, double>> carded_;  ///< trips and cards, by pair
-};
-
 Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
   const auto at_station = [&crowds](const Row& row) { return crowds.at(row.value("station")); };
+  const auto on_line = [&crowds](const Row& row) { return crowds.on(row.text("line")); };
   const auto at_both = [&crowds](const Row& row) {
     return std::min(crowds.at(row.value("station")), crowds.at(row.value("then_station")));
   };
@@ -112,10 +66,17 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
   const auto cards_a_day = [days](const Row& row) { return days > 0 ? row.number("card_days") / days : 0; };
   return {
       {.table = "report_days", .columns = {"date", "entries"}, .people = counted_in("peak")},
-      by_line(results, "day_types", {}),
-      by_line(results, "day_trees",
-              {"line", "direction", "linkage", "left", "right", "left_date", "right_date", "height"}),
-      {.table = "timetable_periods", .people = counted_in("boardings_per_hour"), .most_rows = 5000},
+      within_room(results, {.table = "day_types", .people = on_line}),
+      within_room(results, {.table = "day_trees",
+                            .columns = {"line", "direction", "linkage", "left", "right", "left_date",
+                                        "right_date", "height"},
+                            .people = on_line}),
+      {.table = "timetable_periods",
+       .columns = {"line", "direction", "cluster", "label", "start", "end", "boardings_per_hour",
+                   "headway_seconds"},
+       .people =
+           [on_line](const Row& row) { return std::min(row.number("boardings_per_hour"), on_line(row)); },
+       .most_rows = 5000},
       {.table = "report_od",
        .columns = {"origin", "destination", "trips"},
        .people = [&crowds](const Row& row) { return crowds.between(row); },
@@ -137,12 +98,15 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
        .columns = {"section", "days", "start", "end", "passengers"},
        .people = counted_in("peak"),
        .largest = "passengers"},
-      {.table = "line_totals", .people = counted_in("boardings")},
+      {.table = "line_totals", .people = on_line},
       {"route_model_errors", {"method", "chosen", "trained_on", "mean_absolute_error"}},
 
       {.table = "time_rules", .people = at_both, .most_rows = 500},
       {.table = "itemsets", .people = cards_a_day, .most_rows = 3000},
-      {.table = "express_plans", .people = counted_in("passengers_gaining"), .most_rows = 1000},
+      {.table = "express_plans",
+       .columns = {"line", "expresses", "locals", "stops", "stations", "net_minutes"},
+       .people = counted_in("passengers_gaining"),
+       .most_rows = 1000},
   };
 }
 

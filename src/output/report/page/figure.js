@@ -97,7 +97,7 @@ export async function drawFigures() {
     } catch (error) {
       console.error(error); // the other figures may be sound
     }
-    if (performance.now() - painted < 100) continue;
+    if (performance.now() - painted < 200) continue;
     await new Promise((resume) => setTimeout(resume));
     painted = performance.now();
   }

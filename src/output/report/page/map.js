@@ -83,7 +83,16 @@ export function dots(list, style = {}) {
     progressive: 0,
     silent: list.every((dot) => !dot.lines),
     itemStyle: { borderColor: "#fff", borderWidth: 1, opacity: 1, ...style },
-    label: { color: INK, fontSize: 11, opacity: 1, distance: 3, textBorderColor: "#fff", textBorderWidth: 3 },
+    label: {
+      color: INK,
+      fontSize: 11,
+      opacity: 1,
+      distance: 3,
+      width: 110,
+      overflow: "truncate",
+      textBorderColor: "#fff",
+      textBorderWidth: 3,
+    },
     labelLayout: { hideOverlap: true },
   };
 }

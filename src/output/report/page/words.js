@@ -43,7 +43,10 @@ function formatter(Format, name, options) {
 }
 
 export function decimal(number, digits = 0) {
-  return formatter(Intl.NumberFormat, digits, { maximumFractionDigits: digits }).format(number);
+  return formatter(Intl.NumberFormat, digits, {
+    maximumFractionDigits: digits,
+    signDisplay: "negative",
+  }).format(number);
 }
 
 /** In full up to a million, and rounded from there. */

@@ -20,9 +20,10 @@ function areasMap(end, width) {
   const rows = areasOf(end);
   const placed = rows.filter(hasPosition);
   const most = maxOf(everywhere, "commuters");
+  const largest = Math.min(width / 16, (0.7 * width) / Math.sqrt(everywhere.length / 2));
   const dot = (row, place) => ({
     at: project(row),
-    size: 3 + (width / 18) * Math.sqrt(row.commuters / most),
+    size: 1 + largest * Math.sqrt(row.commuters / most),
     colour: END_COLOURS[end],
     label: place < AREAS_NAMED && stationName(row.station),
     lines: [
@@ -30,7 +31,11 @@ function areasMap(end, width) {
       say("area.commuters", { n: row.commuters }),
     ],
   });
-  const view = mapView(everywhere.map(project), [dots(placed.map(dot), { opacity: 0.7 })], width);
+  const view = mapView(
+    everywhere.map(project),
+    [dots(placed.map(dot), { opacity: 0.6, borderWidth: 0 })],
+    width,
+  );
   return { ...view, rows, note: say("area.note", { km: placed[0].metres / 1000 }) };
 }
 

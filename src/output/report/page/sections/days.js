@@ -1,6 +1,6 @@
 // The types of day: on a calendar, as a tree, and as demand through the day.
 import { amountAxis, GREY, INK, labelAxis, MARGINS, stacks, tooltip } from "../charts.js";
-import { clockHours, clockText, distinct, groupBy, rowsOf } from "../data.js";
+import { clockHours, clockText, distinct, groupBy, hasTable, rowsOf } from "../data.js";
 import { dayLegend, dayStyles, inSeries, seriesControl, WHOLE_NETWORK } from "../day_styles.js";
 import { element } from "../elements.js";
 import { figure } from "../figure.js";
@@ -178,10 +178,9 @@ function profileView({ line }) {
 function daysFinding(days) {
   const outliers = days.filter((day) => day.label === "outlier").map((day) => shortDate(day.date));
   const usual = days.filter((day) => day.label !== "outlier");
-  const types = say(days.length === 1 ? "days.one" : "days.finding", {
-    days: days.length,
-    n: distinct(usual, "cluster").length,
-  });
+  const n = distinct(usual, "cluster").length;
+  if (usual.length < 2) return say("days.too_few");
+  const types = say(n === 1 ? "days.alike" : "days.finding", { days: usual.length, n });
   if (outliers.length === 0) return types;
   const odd = say(outliers.length > 3 ? "days.many_outliers" : "days.outliers", {
     n: outliers.length,
@@ -192,7 +191,8 @@ function daysFinding(days) {
 
 export function dayTypes() {
   const days = inSeries("day_types", WHOLE_NETWORK);
-  if (days.length === 0) return;
+  if (!hasTable("day_types")) return;
+  if (days.length === 0) return { id: "days" };
   const months = groupBy(days, (day) => day.date.slice(0, 7)).size;
   const [calendarSize, dailySize] =
     [
@@ -211,6 +211,7 @@ export function dayTypes() {
     figures: [
       figure({
         id: "calendar",
+        source: "day_types",
         size: calendarSize,
         controls: [seriesControl("day_types")],
         draw: calendarView,

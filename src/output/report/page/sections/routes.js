@@ -79,7 +79,7 @@ function routesView({ origin, destination }, width) {
   return { ...view, rows, node: element("ol.ways", {}, routes.map(wayItem)) };
 }
 
-/** The busiest pair whose riders are clearly divided, or else such a pair from the first station. */
+/** The busiest pair whose riders are clearly divided, or else such a pair or the longest from the first station. */
 function exampleRoutes() {
   const divided = (routes) => routes.length > 1 && routes[0].share < 0.8;
   for (const { origin, destination } of largestFirst(rowsOf("report_od"), "trips").slice(0, PAIRS_TRIED)) {
@@ -88,7 +88,7 @@ function exampleRoutes() {
   }
   const pairs = groupBy(routesFrom(rowsOf("report_routes")[0].origin), "destination").values();
   const sorted = [...pairs].map((routes) => largestFirst(routes, "share"));
-  return sorted.find(divided) ?? sorted[0];
+  return sorted.find(divided) ?? sorted.reduce((a, b) => (b[0].minutes > a[0].minutes ? b : a));
 }
 
 function errorsView(_, width) {

@@ -138,7 +138,7 @@ export function stationTypes() {
     ...distinct(rowsOf("station_positions").filter(hasPosition), "station"),
   ]);
   const mapped = stations.some((row) => onMap.has(row.station));
-  const tidal = tides().length > 0;
+  const tidal = distinct(tides(), "morning_entry_share").length > 1;
   return {
     id: "stations",
     finding: say(types.length > 3 ? "stations.many" : "stations.finding", {
