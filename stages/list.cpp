@@ -34,9 +34,9 @@ engine::Stages all_stages() {
   // Cards: from taps to trips and flows.
   STAGE(stop_groups);
   STAGE(vehicle_calls);
-  STAGE(boardings);
   STAGE(devices);
   STAGE(pairing);
+  STAGE(boardings);
   STAGE(repair);
   STAGE(alighting);
   STAGE(trips);

@@ -17,6 +17,11 @@ constexpr std::array<std::string_view, 4> kMisfitNames{"unknown_line", "unknown_
 /// Taps by misfit, line, station and stop id.
 using Misfits = std::map<std::array<std::int32_t, 4>, std::int64_t>;
 
+bool may_misfit(const Trip& trip) {
+  return trip.mode == Mode::bus &&
+         (trip.entry_stop == LineStop::none || trip.doubt == Doubt::line || trip.exit_time != kNoTime);
+}
+
 class Boardings : public ReduceStage<Misfits> {
  public:
   Declaration declare() override {
@@ -24,7 +29,7 @@ class Boardings : public ReduceStage<Misfits> {
     return {.name = "boardings",
             .about = "Counts and names the lines and stops of bus taps that `bus_stops` lacks.",
             .visits = {kCards},
-            .needs = {from_input("taps"), from_stage("stop_groups")},
+            .needs = {from_input("taps"), from_stage("stop_groups"), from_stage("pairing")},
             .uses = {from_stage("vehicle_calls")},
             .tables = {
                 {"unplaced_taps",
@@ -42,7 +47,13 @@ class Boardings : public ReduceStage<Misfits> {
     const WhereaboutsColumns records(rows);
     const input::Column mode = rows["mode"], action = rows["action"];
     const DayRange period = context.job().period;
-    for (std::size_t row = 0; row < rows.size; ++row) {
+    const PairedTrips& trips = bucket.get<PairedTrips>();
+    rows_.clear();
+    for (std::size_t card = 0; card < trips.people(); ++card) {
+      if (std::ranges::none_of(trips[card], may_misfit)) continue;
+      for (std::size_t row = rows.starts[card]; row < rows.starts[card + 1]; ++row) rows_.push_back(row);
+    }
+    for (const std::size_t row : rows_) {
       if (mode_of_tap(mode, action, row) != Mode::bus) continue;
       bus::Whereabouts record = records[row];
       const bus::FoundStop found = placer_.find(record);
@@ -96,6 +107,7 @@ class Boardings : public ReduceStage<Misfits> {
 
  private:
   BusPlacer placer_;
+  std::vector<std::size_t> rows_;  ///< of the cards that may have such taps
 };
 
 }  // namespace

@@ -12,7 +12,7 @@ class BusRouteRiders : public BucketStage {
     return {.name = "bus_route_riders",
             .about = "Gives each commuter the first custom route that serves them.",
             .visits = {kCards},
-            .needs = {from_stage("route_design"), from_stage("commuters")},
+            .needs = {from_stage("route_design")},
             .tables = {{"bus_route_riders",
                         "A row for each commuter whom a route serves.",
                         {person("card"), small("route"), small("board_sequence", "in the morning"),
@@ -27,10 +27,11 @@ class BusRouteRiders : public BucketStage {
   void visit(Bucket& bucket) override {
     store::Table& table = bucket.table("bus_route_riders");
     seats_.clear();
-    for (const bus::Commute& commute : bucket.get<Commutes>()) {
-      if (const auto& seat = seats_.emplace_back(seater_->seat(commute)))
-        table.add(seats_.size() - 1, seat->route + 1, seat->board + 1, seat->alight + 1,
-                  std::lround(seat->walk_metres));
+    for (const auto& [card, commute] : bucket.context().get<RoutePlan>().commutes->of(bucket)) {
+      const std::optional<bus::Seat> seat = seater_->seat(commute);
+      if (!seat) continue;
+      seats_.emplace_back(commute, *seat);
+      table.add(card, seat->route + 1, seat->board + 1, seat->alight + 1, std::lround(seat->walk_metres));
     }
     bucket.provide(seats_);
   }

@@ -19,7 +19,7 @@ class BusRoutes : public ReduceStage<Riderships> {
     return {.name = "bus_routes",
             .about = "Counts each custom route's riders, and gives it buses, timetables and a course.",
             .visits = {kCards},
-            .needs = {from_stage("bus_route_riders"), from_stage("commuters")},
+            .needs = {from_stage("bus_route_riders")},
             .settings = {setting("seats", seats_, "In a bus. A full route gets more buses.", kFromOne),
                          duration("working_hours", working_seconds_, kHour,
                                   "From the morning's run to the evening's, if no rider is seen one way.")},
@@ -58,12 +58,9 @@ class BusRoutes : public ReduceStage<Riderships> {
   Riderships start(Context& /*context*/) override { return Riderships(services_.size()); }
 
   void add(Bucket& bucket, Riderships& routes) override {
-    const Commutes& commutes = bucket.get<Commutes>();
     const Seconds day_start = bucket.context().job().service_day_start;
-    for (std::size_t card = 0; const auto& seat : bucket.get<Seats>()) {
-      if (seat) routes[seat->route].add(commutes[card], *seat, services_[seat->route], day_start);
-      ++card;
-    }
+    for (const auto& [commute, seat] : bucket.get<Seats>())
+      routes[seat.route].add(commute, seat, services_[seat.route], day_start);
   }
 
   void merge(Riderships& into, Riderships from) override {

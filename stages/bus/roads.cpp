@@ -19,6 +19,8 @@ class Roads : public GlobalStage {
         setting("max_turn_degrees", s.streets.max_turn_degrees, "At a junction within a street.", {0, 180}),
         setting("axial_degrees", s.streets.axial_degrees, "Between any two links of an axial line.", {0, 90}),
         setting("kerb_metres", s.kerb_metres, "A stop further from a road gets no custom route."),
+        setting("across_metres", s.across_metres,
+                "A bus may halt at any stop of a group this near to its central one."),
         setting("speed_kmh", s.speed_kmh, "Between stops, where no speed or class of road is known.",
                 kFromOne),
         setting("detour", s.detour, "Without roads or bus lines: a way's length over the straight line.",

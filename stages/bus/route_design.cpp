@@ -77,11 +77,14 @@ class RouteDesign : public ReduceStage<CommuterSample> {
 
   void add(Bucket& bucket, CommuterSample& sample) override {
     const Commutes& commutes = bucket.get<Commutes>();
+    std::vector<CommuteFile::Entry> entries;
     for (std::size_t card = 0; card < commutes.size(); ++card) {
       if (!settings_.is_for(commutes[card])) continue;
       ++sample.commuters;
+      entries.push_back({card, commutes[card]});
       sample.drawn.push_back({bucket.people().hashes()[card], bus::flow_of(commutes[card], settings_)});
     }
+    commutes_.add(bucket, std::move(entries));
     if (sample.drawn.size() > 2 * sample_size_) sample.keep(sample_size_);
   }
 
@@ -122,7 +125,7 @@ class RouteDesign : public ReduceStage<CommuterSample> {
       });
       for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].road_metres = std::move(lengths[i]);
     }
-    context.provide(RoutePlan{settings_, bus::lay_routes(drafts, flows, map, driver, settings_)});
+    context.provide(RoutePlan{settings_, bus::lay_routes(drafts, flows, map, driver, settings_), &commutes_});
   }
 
  private:
@@ -140,6 +143,7 @@ class RouteDesign : public ReduceStage<CommuterSample> {
   }
 
   bus::RouteSettings settings_;
+  CommuteFile commutes_;
   std::size_t sample_size_ = 60'000;
 };
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "bus/routes/route.hpp"
+#include "stages/bus/commute_file.hpp"
 #include "stages/bus/products.hpp"
 
 // What the stages from roads to custom routes hand on. `roads` provides a bus::Roadway.
@@ -21,9 +21,10 @@ struct RoadNames {
 struct RoutePlan {
   bus::RouteSettings settings;
   std::vector<bus::Route> routes;
+  const CommuteFile* commutes;  ///< to whom they are offered
 };
 
-/// From `bus_route_riders`, for each bucket: one for each card.
-using Seats = std::vector<std::optional<bus::Seat>>;
+/// From `bus_route_riders`, for each bucket.
+using Seats = std::vector<std::pair<bus::Commute, bus::Seat>>;
 
 }  // namespace fareflow::stages

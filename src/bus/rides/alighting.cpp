@@ -12,10 +12,6 @@ constexpr float kAnyLength = std::numeric_limits<float>::infinity();
 constexpr float kCoincidence = 10;
 /// A ride may be this much faster than the usual one.
 constexpr float kFastestRide = 2;
-/// Only a stop with this share of the likeliest one's chance can be the answer.
-constexpr float kContender = 0.3F;
-/// What naming the very stop is worth, on top of naming one near it.
-constexpr float kExactMerit = 0.4F;
 
 constexpr std::array<Alighting, kLeads> kMethods{
     Alighting::transfer,       Alighting::next_boarding, Alighting::first_boarding,
@@ -28,13 +24,13 @@ AlightingModel::AlightingModel(const StopMap& map, const AlightingSettings& sett
     : weights{8, 8, 8, 4, 2, 2, 0.5, 0.2, 1},
       seconds_per_metre(static_cast<float>(3.6 / settings.speed_kmh)) {
   constexpr float kUsualRideMetres = 8000;
-  for (std::size_t step = 0; step < kLengths; ++step)
-    by_length[step] = std::exp(-(step * kLengthStepMetres) / kUsualRideMetres);
-  draw.assign(map.size(), 1);
+  for (int step = 0; step < UsualRides::kLengths; ++step)
+    usual.by_length[step] = std::exp(-(step * UsualRides::kStepMetres) / kUsualRideMetres);
+  usual.by_stop.assign(map.size(), 1);
 }
 
 Tracer::Tracer(const StopMap& map, const AlightingModel& model, const AlightingSettings& settings)
-    : map_(map), model_(model), settings_(settings), places_(map) {}
+    : map_(map), model_(model), settings_(settings), places_(map), exits_(map, model.usual) {}
 
 void Tracer::complete(std::span<Trip> trips) {
   const auto is_placed = [](const Trip& trip) { return trip.entry_stop != LineStop::none; };
@@ -61,17 +57,11 @@ void Tracer::complete(std::span<Trip> trips) {
 
 // Two taps, each placed by itself, may have been given stops of different directions.
 void Tracer::put_on_one_line(Trip& trip) {
-  list_options(trip, trip.entry_stop);
-  if (const Option* option = nearest_option(map_.point(trip.exit_stop), settings_.right_metres)) {
-    trip.entry_stop = option->from;
-    trip.exit_stop = option->to;
-  }
-}
-
-const Tracer::Option* Tracer::nearest_option(Point target, double max_metres) const {
-  const auto best = std::ranges::min_element(
-      options_, {}, [&](const Option& option) { return squared_metres(option.point, target); });
-  return best != options_.end() && metres(best->point, target) <= max_metres ? &*best : nullptr;
+  list_exits(trip);
+  const std::size_t exit = exits_.nearest(map_.point(trip.exit_stop), settings_.right_metres);
+  if (exit == exits_.size()) return;
+  trip.entry_stop = exits_[exit].from;
+  trip.exit_stop = exits_[exit].to;
 }
 
 void Tracer::start(std::span<const Trip> trips) {
@@ -91,41 +81,26 @@ void Tracer::start(std::span<const Trip> trips) {
   for (Boarding& boarding : boardings_) boarding.place = places_.place_of(boarding.place);
 }
 
-void Tracer::add_options(LineStop from, StopRange stops) {
-  const bool by_bus = map_.bus_stops().end > static_cast<std::int32_t>(from);
-  for (const LineStop to : stops.stops()) {
-    if (map_.group(to) == map_.group(from)) continue;
-    const float length =
-        by_bus ? map_.along_metres(to) - map_.along_metres(from) : metres(map_.point(from), map_.point(to));
-    const auto step = std::min<std::uint32_t>(
-        static_cast<int>(length * (1 / AlightingModel::kLengthStepMetres)), AlightingModel::kLengths - 1);
-    options_.push_back(
-        {from, to, map_.point(to), length, step, model_.draw[index(to)] * model_.by_length[step], 0});
-    longest_metres_ = std::max(longest_metres_, length);
-  }
-}
-
-void Tracer::list_options(const Trip& trip, LineStop stop) {
-  options_.clear();
-  longest_metres_ = 0;
+void Tracer::list_exits(const Trip& trip) {
+  exits_.clear();
+  const LineStop stop = trip.entry_time == kNoTime ? LineStop::none : map_.entry_of(trip);
   if (stop == LineStop::none) return;
-  if (trip.mode == Mode::metro) return add_options(stop, map_.stations());
-  if (trip.doubt == Doubt::none) return add_options(stop, map_.after(stop));
+  if (trip.mode == Mode::metro) return exits_.add(stop, map_.stations());
+  if (trip.doubt == Doubt::none) return exits_.add(stop, map_.after(stop));
   if (trip.doubt == Doubt::direction) {
     for (const LineStop other : map_.line(map_[stop].line).stops()) {
       if (map_.group(other) == map_.group(stop) || map_[other].station == map_[stop].station)
-        add_options(other, map_.after(other));
+        exits_.add(other, map_.after(other));
     }
   } else if (trip.line == Line::none) {  // else the map does not know where its line goes from here
     for (const int other : map_.members(map_.group(stop)))
-      add_options(static_cast<LineStop>(other), map_.after(static_cast<LineStop>(other)));
+      exits_.add(static_cast<LineStop>(other), map_.after(static_cast<LineStop>(other)));
   }
 }
 
 Traced Tracer::trace(std::size_t ride) {
-  list_options(trips_[ride],
-               trips_[ride].entry_time == kNoTime ? LineStop::none : map_.entry_of(trips_[ride]));
-  if (options_.empty()) return {};
+  list_exits(trips_[ride]);
+  if (exits_.empty()) return {};
   if (settings_.method == Tracing::chaining) return chain(ride);
 
   leads_ = lead_chances_ = {};
@@ -150,9 +125,10 @@ Traced Tracer::chain(std::size_t ride) const {
   const bool last = ride + 1 == boardings_.size() || boardings_[ride + 1].day != boardings_[ride].day;
   const std::size_t next = last ? boardings_[ride].first_today : ride + 1;
   if (next == ride || boardings_[next].stop == LineStop::none) return {};
-  const Option* best = nearest_option(map_.point(boardings_[next].stop), settings_.walk_metres);
-  if (best == nullptr) return {};
-  return {best->from, best->to, best->metres, static_cast<float>(kNoNumber),
+  const std::size_t nearest = exits_.nearest(map_.point(boardings_[next].stop), settings_.walk_metres);
+  if (nearest == exits_.size()) return {};
+  const Exits::Exit exit = exits_[nearest];
+  return {exit.from, exit.to, exit.metres, static_cast<float>(kNoNumber),
           last ? Alighting::first_boarding : Alighting::next_boarding};
 }
 
@@ -176,60 +152,27 @@ void Tracer::weigh_transfer(std::size_t ride) {
   if (trips_[ride].line != Line::none && trips_[ride].line == trips_[ride + 1].line) return;
   const auto gap = static_cast<float>(trips_[ride + 1].known_time() - trips_[ride].entry_time);
   const float min_metres = (gap - static_cast<float>(settings_.wait_seconds)) / model_.seconds_per_metre;
-  if (min_metres > longest_metres_) return;
+  if (min_metres > exits_.longest_metres()) return;
   weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), static_cast<float>(settings_.spread_metres),
         min_metres, kFastestRide * gap / model_.seconds_per_metre);
 }
 
 float Tracer::weigh(Lead lead, Point target, float spread_metres, float min_metres, float max_metres) {
-  const auto squared_walk = static_cast<float>(settings_.walk_metres * settings_.walk_metres);
-  const float scale = 0.25F / (spread_metres * spread_metres);
-  const float weight = model_.weights[index(lead)] * kCoincidence;
-  float sum = 0;
-  for (Option& option : options_) {
-    const float squared = squared_metres(option.point, target);
-    if (squared > squared_walk || option.metres < min_metres || option.metres > max_metres) continue;
-    // A bell with longer tails than the normal one, and cheaper.
-    const float fall = (1 + squared * scale) * (1 + squared * scale);
-    const float chance = weight / (fall * fall);
-    option.chance += chance;
-    sum += chance;
-  }
+  const float sum = exits_.pull({target, model_.weights[index(lead)] * kCoincidence, spread_metres,
+                                 static_cast<float>(settings_.walk_metres), min_metres, max_metres});
   leads_[index(lead)] += 1;
   lead_chances_[index(lead)] += sum;
   return sum;
 }
 
-// The likeliest stop may have likely neighbours that are too far off to count, while a stop between them is
-// near to all.
 Traced Tracer::decide() {
   const float scale = 1 / std::accumulate(lead_chances_.begin(), lead_chances_.end(), 0.0F);
   for (float& chance : lead_chances_) chance *= scale;
   rare_chance_ *= scale;
-  float usual = 0;
-  for (const Option& option : options_) usual += option.usual;
-  const float unseen = lead_chances_[index(Lead::unseen)];
-  const auto whole = [&](const Option& option) { return option.chance + unseen * option.usual; };
-  float most = 0;
-  for (Option& option : options_) {
-    option.usual *= 1 / usual;
-    option.chance *= scale;
-    most = std::max(most, whole(option));
-  }
-
-  const auto squared_right = static_cast<float>(settings_.right_metres * settings_.right_metres);
-  Traced best;
-  float best_merit = -1;
-  for (const Option& option : options_) {
-    if (whole(option) < kContender * most) continue;
-    float near = 0;
-    for (const Option& other : options_)
-      near += squared_metres(option.point, other.point) <= squared_right ? whole(other) : 0;
-    const float merit = near + kExactMerit * whole(option);
-    if (merit <= best_merit) continue;
-    best_merit = merit;
-    best = {option.from, option.to, option.metres, std::min(near, 1.0F)};
-  }
+  const auto [chosen, confidence] =
+      exits_.choose(scale, lead_chances_[index(Lead::unseen)], static_cast<float>(settings_.right_metres));
+  const Exits::Exit exit = exits_[chosen];
+  Traced best{exit.from, exit.to, exit.metres, confidence};
   best.by = kMethods[std::ranges::max_element(lead_chances_) - lead_chances_.begin()];
   if (best.by == Alighting::next_boarding && lead_chances_[index(Lead::transfer)] > 0)
     best.by = Alighting::transfer;

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "bus/rides/exits.hpp"
 #include "bus/rides/places.hpp"
 
 namespace fareflow::bus {
@@ -37,15 +38,11 @@ inline constexpr std::size_t kLeads = index(Lead::unseen) + 1;
 
 /// What tracing learns from the run's own boardings.
 struct AlightingModel {
-  static constexpr std::size_t kLengths = 64;
-  static constexpr float kLengthStepMetres = 500;
-
   AlightingModel() = default;
   AlightingModel(const StopMap& map, const AlightingSettings& settings);
 
   std::array<float, kLeads> weights{};
-  std::array<float, kLengths> by_length{};  ///< how readily rides of each length are made
-  std::vector<float> draw;                  ///< how readily riders leave at each stop
+  UsualRides usual;
   float seconds_per_metre = 0;
 };
 
@@ -60,17 +57,6 @@ struct Traced {
 /// Infers where one card's rides end. Only boardings are evidence, never exits or other guesses.
 class Tracer {
  public:
-  /// A stop at which the ride may end.
-  struct Option {
-    LineStop from;
-    LineStop to;
-    Point point;
-    float metres;
-    std::uint32_t length;  ///< a place in AlightingModel::by_length
-    float usual;           ///< its chance for a rider of whom nothing is known
-    float chance;          ///< by the card's own places; all chances add up to 1 with `usual` * unseen()
-  };
-
   Tracer(const StopMap& map, const AlightingModel& model, const AlightingSettings& settings);
 
   /// Fills the exit of each bus ride that has none. `trips` are one card's, in order of time.
@@ -81,7 +67,7 @@ class Tracer {
   Traced trace(std::size_t ride);
 
   // What the last trace() by habits weighed, for learning.
-  std::span<const Option> options() const { return options_; }
+  const Exits& exits() const { return exits_; }
   const std::array<float, kLeads>& leads() const { return leads_; }
   const std::array<float, kLeads>& lead_chances() const { return lead_chances_; }
   /// The chance that the ride went to a place which the card is seen at only once.
@@ -95,9 +81,7 @@ class Tracer {
     std::size_t first_today;
   };
 
-  void list_options(const Trip& trip, LineStop stop);
-  void add_options(LineStop from, StopRange stops);
-  const Option* nearest_option(Point target, double max_metres) const;
+  void list_exits(const Trip& trip);
   void put_on_one_line(Trip& trip);
   Traced chain(std::size_t ride) const;
   Lead lead_of(std::size_t ride, int place) const;
@@ -112,11 +96,10 @@ class Tracer {
   std::span<const Trip> trips_;
   std::vector<Boarding> boardings_;
   Places places_;
-  std::vector<Option> options_;
+  Exits exits_;
   std::array<float, kLeads> leads_{};  ///< how many of each there were
   std::array<float, kLeads> lead_chances_{};
   float rare_chance_ = 0;
-  float longest_metres_ = 0;  ///< of the options
 };
 
 }  // namespace fareflow::bus

@@ -30,12 +30,13 @@ class AlightingSums {
     // Rides to places where a card is never seen are most like those to places where it is seen once.
     if (tracer.rare_chance() < 0.5F) return;
     const float traced = 1 - tracer.lead_chances()[index(Lead::unseen)];
-    for (const Tracer::Option& option : tracer.options()) {
-      Ratio &stop = stops_[index(option.to)], &length = lengths_[option.length];
-      stop.found += option.chance;
-      stop.expected += traced * option.usual / model_.draw[index(option.to)];
-      length.found += option.chance;
-      length.expected += traced * option.usual;
+    for (std::size_t number = 0; number < tracer.exits().size(); ++number) {
+      const Exits::Exit exit = tracer.exits()[number];
+      Ratio &stop = stops_[index(exit.to)], &length = lengths_[UsualRides::step_of(exit.metres)];
+      stop.found += exit.chance;
+      stop.expected += traced * exit.usual / model_.usual.by_stop[index(exit.to)];
+      length.found += exit.chance;
+      length.expected += traced * exit.usual;
     }
   }
 
@@ -51,8 +52,8 @@ class AlightingSums {
     for (std::size_t lead = 0; lead < kLeads; ++lead)
       model_.weights[lead] *= leads_[lead].factor(kPriorRides) / unseen;
     for (std::size_t step = 0; step < lengths_.size(); ++step)
-      model_.by_length[step] *= lengths_[step].factor(kPriorRides);
-    update_draw();
+      model_.usual.by_length[step] *= lengths_[step].factor(kPriorRides);
+    update_stops();
     if (paces_.size() < kPriorRides) return;
     const auto quick = paces_.begin() + paces_.size() / 10;
     std::ranges::nth_element(paces_, quick);
@@ -61,7 +62,7 @@ class AlightingSums {
 
  private:
   /// A line's stop borrows from the other lines' stops at that place.
-  void update_draw() {
+  void update_stops() {
     constexpr double kPriorRides = 10;
     for (std::size_t group = 0; group < map_.groups(); ++group) {
       Ratio all;
@@ -70,14 +71,14 @@ class AlightingSums {
         all.expected += stops_[stop].expected;
       }
       for (const int stop : map_.members(static_cast<Group>(group)))
-        model_.draw[stop] = stops_[stop].factor(kPriorRides, all.factor(kPriorRides));
+        model_.usual.by_stop[stop] = stops_[stop].factor(kPriorRides, all.factor(kPriorRides));
     }
   }
 
   const StopMap& map_;
   AlightingModel& model_;
   std::array<Ratio, kLeads> leads_;
-  std::array<Ratio, AlightingModel::kLengths> lengths_;
+  std::array<Ratio, UsualRides::kLengths> lengths_;
   std::vector<Ratio> stops_;
   std::vector<float> paces_;
 };

@@ -8,6 +8,9 @@
 namespace fareflow::bus {
 namespace {
 
+/// A site that serves fewer of a flow's guesses is not worth its place in the lists.
+constexpr int kLeastGuesses = 3;
+
 /// Evenly spread points of a standard normal distribution, on a sunflower's spiral. The two sides take them
 /// in different orders, so that a far home does not go with a far workplace.
 std::array<Point, kGuesses> standard_guesses(Side side) {
@@ -42,12 +45,14 @@ void Cover::find_sites(Side side) {
     // Each further stop narrows it less than an independent one would, as they lie along the same streets.
     const auto doubt = static_cast<float>(settings_.doubt_metres / std::sqrt(std::sqrt(flow.stops[side])));
     index.within(network::coordinates(flow.ends[side]), settings_.walk_metres + 1.5 * doubt, near);
+    const auto away = [&](std::int32_t site) { return squared_metres(sites_[site], flow.ends[side]); };
+    if (!near.empty()) std::iter_swap(near.begin(), std::ranges::min_element(near, {}, away));
     for (const std::int32_t site : near) {
       const Point offset = sites_[site] - flow.ends[side];
       unsigned mask = 0;
       for (int guess = 0; guess < kGuesses; ++guess)
         mask |= unsigned{squared_metres(offset, guesses[guess] * doubt) <= squared_walk} << guess;
-      if (mask != 0) lists.entries.push_back({site, static_cast<Mask>(mask)});
+      if (count_guesses(mask) >= kLeastGuesses) lists.entries.push_back({site, static_cast<Mask>(mask)});
     }
     lists.starts.push_back(lists.entries.size());
   }

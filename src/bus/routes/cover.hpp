@@ -35,6 +35,7 @@ class Cover {
   const RouteSettings& settings() const { return settings_; }
   std::span<const CommuteFlow> flows() const { return flows_; }
   std::span<const Point> sites() const { return sites_; }
+  /// The nearest first.
   std::span<const Reach> sites_near(Side side, std::size_t flow) const { return by_flow_[side][flow]; }
   std::span<const Reach> flows_near(Side side, std::size_t site) const { return by_site_[side][site]; }
 

@@ -15,6 +15,17 @@ constexpr std::size_t kBatches = 3;
 constexpr std::size_t kSeedsPerRoute = 3;
 /// Seeds whose ends both lie within this many walks of each other are twins.
 constexpr double kSeedWalks = 1.5;
+/// Candidates grow on at most about this many flows. They are picked and refined on all.
+constexpr std::size_t kSketchFlows = 20'000;
+/// Turns of the search for a new route, and for one that has had them.
+constexpr int kGrowingTurns = 10;
+constexpr int kMendingTurns = 4;
+
+std::vector<CommuteFlow> every_nth(std::span<const CommuteFlow> flows, std::size_t stride) {
+  std::vector<CommuteFlow> some;
+  for (std::size_t flow = 0; flow < flows.size(); flow += stride) some.push_back(flows[flow]);
+  return some;
+}
 
 FuzzyTree tree_of(std::span<const CommuteFlow> flows, const RouteSettings& settings) {
   Matrix points;
@@ -30,7 +41,16 @@ class Designer {
  public:
   Designer(std::span<const CommuteFlow> flows, std::span<const Point> sites, const RouteSettings& settings,
            const ShareOut& share_out)
-      : cover_(flows, sites, settings), search_(cover_), count_(settings.count), share_out_(share_out) {}
+      : cover_(flows, sites, settings),
+        search_(cover_),
+        stride_((flows.size() + kSketchFlows - 1) / kSketchFlows),
+        sketch_flows_(every_nth(flows, stride_)),
+        sketch_(sketch_flows_, sites, settings),
+        sketcher_(sketch_),
+        count_(settings.count),
+        share_out_(share_out) {}
+
+  std::span<const CommuteFlow> sketch_flows() const { return sketch_flows_; }
 
   Proposal top_pairs() {
     std::vector<Draft> routes;
@@ -44,17 +64,18 @@ class Designer {
     std::vector<std::pair<std::int64_t, std::vector<int>>> largest;
     for (std::vector<int>& flows : members_of(clusters)) {
       std::int64_t riders = 0;
-      for (const int flow : flows) riders += cover_.flows()[flow].riders;
+      for (const int flow : flows) riders += sketch_flows_[flow].riders;
       largest.emplace_back(-riders, std::move(flows));
     }
     const std::size_t count = std::min(count_, largest.size());
     std::ranges::partial_sort(largest, largest.begin() + count);
     std::vector<Draft> routes;
-    std::ranges::fill(cover_.open, 0);
+    std::ranges::fill(sketch_.open, 0);
     for (const auto& [riders, flows] : std::span(largest).first(count)) {
-      for (const int flow : flows) cover_.open[flow] = kAllOpen;
-      if (const Draft start = commonest_pair(flows); start.gain > 0) routes.push_back(search_.improve(start));
-      for (const int flow : flows) cover_.open[flow] = 0;
+      for (const int flow : flows) sketch_.open[flow] = kAllOpen;
+      if (const Draft start = commonest_pair(flows); start.gain > 0)
+        routes.push_back(sketcher_.improve(start, kGrowingTurns));
+      for (const int flow : flows) sketch_.open[flow] = 0;
     }
     return ranked(std::move(routes));
   }
@@ -81,6 +102,15 @@ class Designer {
     for (const auto [flow, mask] : served) cover_.open[flow] &= ~mask;
   }
 
+  /// Improves the route on the sketch, unless that is worse for all the flows.
+  Draft sketched(Draft route, int turns) {
+    for (std::size_t flow = 0; flow < sketch_.open.size(); ++flow)
+      sketch_.open[flow] = cover_.open[flow * stride_];
+    Draft better = sketcher_.improve(route, turns);
+    search_.served(better);
+    return better.gain >= route.gain ? std::move(better) : std::move(route);
+  }
+
   /// Opens all riders but those of these routes.
   void reopen(std::span<Draft> routes) {
     std::ranges::fill(cover_.open, kAllOpen);
@@ -91,13 +121,13 @@ class Designer {
   Draft commonest_pair(const std::vector<int>& flows) const {
     Draft pair;
     for (const Side side : {kWork, kHome}) {
-      std::vector<std::int64_t> gains(cover_.sites().size());
+      std::vector<std::int64_t> gains(sketch_.sites().size());
       for (const int flow : flows) {
         Mask counted = side == kWork ? kAllOpen : 0;
-        for (const auto [site, mask] : cover_.sites_near(kWork, flow))
+        for (const auto [site, mask] : sketch_.sites_near(kWork, flow))
           counted |= side == kHome && site == pair.sides[kWork][0] ? mask : 0;
-        for (const auto [site, mask] : cover_.sites_near(side, flow))
-          gains[site] += std::int64_t{count_guesses(mask & counted)} * cover_.flows()[flow].riders;
+        for (const auto [site, mask] : sketch_.sites_near(side, flow))
+          gains[site] += std::int64_t{count_guesses(mask & counted)} * sketch_.flows()[flow].riders;
       }
       if (side == kHome) gains[pair.sides[kWork][0]] = 0;
       const auto best = std::ranges::max_element(gains);
@@ -123,12 +153,48 @@ class Designer {
     return chosen;
   }
 
+  /// A change to one side cannot win riders who need a new stop on both. So while both have room, it tries
+  /// each of these pairs where it lengthens the route least.
+  Draft with_pairs(Draft route, std::span<const Draft> pairs) {
+    const RouteSettings& settings = cover_.settings();
+    for (const Draft& pair : pairs) {
+      if (std::ssize(route.sides[kHome]) == settings.max_pickups ||
+          std::ssize(route.sides[kWork]) == settings.max_dropoffs)
+        break;
+      Draft longer = route;
+      for (const Side side : {kHome, kWork}) insert_cheaply(longer, side, pair.sides[side][0]);
+      search_.served(longer);
+      if (longer.gain > route.gain) route = std::move(longer);
+    }
+    return route;
+  }
+
+  void insert_cheaply(Draft& route, Side side, std::int32_t site) const {
+    std::vector<std::int32_t>& stops = route.sides[side];
+    if (std::ranges::count(stops, site) + std::ranges::count(route.sides[other(side)], site) > 0) return;
+    const auto hop = [&](std::int32_t from, std::int32_t to) {
+      return metres(cover_.sites()[from], cover_.sites()[to]);
+    };
+    const auto extra_metres = [&](std::size_t place) {
+      const std::int32_t inner = place == 0 ? route.sides[other(side)][0] : stops[place - 1];
+      return hop(inner, site) +
+             (place == stops.size() ? 0 : hop(site, stops[place]) - hop(inner, stops[place]));
+    };
+    const std::size_t place =
+        std::ranges::min(std::views::iota(std::size_t{0}, stops.size() + 1), {}, extra_metres);
+    stops.insert(stops.begin() + place, site);
+  }
+
   /// False if no rider is left to serve.
   bool add_batch(std::size_t count, std::size_t batch, std::vector<Draft> candidates,
                  std::vector<Draft>& routes) {
     reopen(routes);
-    std::ranges::move(seeds(kSeedsPerRoute * batch), std::back_inserter(candidates));
-    const auto grow = [&](std::size_t i) { return std::vector{search_.improve(candidates[i])}; };
+    for (Draft& candidate : candidates) search_.served(candidate);
+    const std::vector<Draft> pairs = seeds(kSeedsPerRoute * batch);
+    candidates.insert(candidates.end(), pairs.begin(), pairs.end());
+    const auto grow = [&](std::size_t i) {
+      return std::vector{with_pairs(sketched(candidates[i], kGrowingTurns), pairs)};
+    };
     std::vector<Draft> grown;
     for (std::vector<Draft>& one : share_out_(candidates.size(), grow)) grown.push_back(std::move(one[0]));
     const std::size_t before = routes.size();
@@ -152,10 +218,8 @@ class Designer {
         candidates.pop_back();
         continue;
       }
-      if (mend && 2 * best.gain > hoped) {
-        best = search_.improve(best);
-        search_.served(best);
-      }
+      // Mending pays only for a route that has lost some of its riders, but not most.
+      if (mend && 2 * best.gain > hoped && 10 * best.gain < 9 * hoped) best = sketched(best, kMendingTurns);
       std::ranges::push_heap(candidates, worse);
     }
   }
@@ -188,7 +252,7 @@ class Designer {
     for (Draft& route : routes) count(route, 1);
     for (Draft& route : routes) {
       count(route, -1);
-      route = search_.improve(route);
+      route = search_.improve(route, kMendingTurns);
       count(route, 1);
     }
     return ranked(std::move(routes));
@@ -196,6 +260,10 @@ class Designer {
 
   Cover cover_;
   RouteSearch search_;
+  std::size_t stride_;
+  std::vector<CommuteFlow> sketch_flows_;
+  Cover sketch_;
+  RouteSearch sketcher_;
   std::size_t count_;
   const ShareOut& share_out_;
 };
@@ -216,7 +284,7 @@ Design design_routes(std::span<const CommuteFlow> flows, std::span<const Point> 
   if (flows.empty() || sites.empty()) return design;
   Designer designer(flows, sites, settings, share_out);
   design.top_pairs = designer.top_pairs();
-  const FuzzyTree tree = tree_of(flows, settings);
+  const FuzzyTree tree = tree_of(designer.sketch_flows(), settings);
   const auto cut = [&](std::size_t i) { return designer.typical_routes(tree.cut(Design::kLambdas[i])); };
   std::ranges::transform(share_out(design.trees.size(), cut), design.trees.begin(),
                          [](const std::vector<Draft>& routes) { return Proposal{routes}; });

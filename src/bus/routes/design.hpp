@@ -21,7 +21,7 @@ struct Proposal {
 };
 
 struct Design {
-  static constexpr std::array kLambdas{0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9};
+  static constexpr std::array kLambdas{0.5, 0.6, 0.65, 0.7, 0.75, 0.8, 0.85, 0.9};
 
   Proposal top_pairs;           ///< routes of two stops
   std::vector<Proposal> trees;  ///< by lambda: the typical routes of the fuzzy tree's largest clusters

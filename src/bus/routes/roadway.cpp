@@ -18,16 +18,41 @@ std::vector<network::RoadPiece> hops_of_lines(const StopMap& map, double speed_k
   return hops;
 }
 
+/// A bus may halt at any stop of the group that is near its central one, so that it need not go round the
+/// block to reach the other carriageway.
+std::vector<network::Kerb> kerbs_of_groups(const StopMap& map, const network::RoadGraph& graph,
+                                           const DrivingSettings& settings) {
+  std::vector<Point> points;
+  std::vector<std::size_t> group_of;
+  for (std::size_t group = 0; group < map.groups(); ++group)
+    points.push_back(map.point(map.centre(static_cast<Group>(group))));
+  for (const LineStop stop : map.bus_stops().stops()) {
+    const float away = metres(map.point(stop), points[index(map.group(stop))]);
+    if (away == 0 || away > settings.across_metres) continue;
+    points.push_back(map.point(stop));
+    group_of.push_back(index(map.group(stop)));
+  }
+  std::vector<network::Kerb> kerbs = network::find_kerbs(graph, points, settings.kerb_metres);
+  for (std::size_t i = 0; i < group_of.size(); ++i) {
+    network::Kerb& main = kerbs[group_of[i]];
+    const network::Kerb& other = kerbs[map.groups() + i];
+    if (main.passings.empty() || other.metres > settings.across_metres / 2) continue;
+    for (const network::Passing& passing : other.passings) {
+      if (std::ranges::count(main.passings, passing.arc, &network::Passing::arc) == 0)
+        main.passings.push_back(passing);
+    }
+  }
+  kerbs.resize(map.groups());
+  return kerbs;
+}
+
 }  // namespace
 
 Roadway::Roadway(const StopMap& map, std::vector<network::RoadPiece> roads, const DrivingSettings& driving)
     : settings(driving) {
-  std::vector<Point> centres;
-  for (std::size_t group = 0; group < map.groups(); ++group)
-    centres.push_back(map.point(map.centre(static_cast<Group>(group))));
   const auto lay = [&](std::vector<network::RoadPiece> pieces) {
     graph = network::RoadGraph(std::move(pieces), map.plane());
-    kerbs = network::find_kerbs(graph, centres, settings.kerb_metres);
+    kerbs = kerbs_of_groups(map, graph, settings);
     return std::ranges::any_of(kerbs, [](const network::Kerb& kerb) { return !kerb.passings.empty(); });
   };
   if (lay(std::move(roads))) {

@@ -12,9 +12,10 @@
 namespace fareflow::bus {
 
 struct DrivingSettings {
-  double kerb_metres = 150;  ///< a stop further from a road gets no route
-  double speed_kmh = 25;     ///< where neither a road's own speed nor its class is known
-  double detour = 1.3;       ///< of a way that is not known, over the straight line
+  double kerb_metres = 150;   ///< a stop further from a road gets no route
+  double across_metres = 60;  ///< from a group's central stop to another at which its buses may halt
+  double speed_kmh = 25;      ///< where neither a road's own speed nor its class is known
+  double detour = 1.3;        ///< of a way that is not known, over the straight line
   Seconds dwell_seconds = 30;
   network::TurnCosts turns;
   network::StreetSettings streets;

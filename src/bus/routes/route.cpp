@@ -126,9 +126,10 @@ std::vector<Group> stops_of(const Draft& draft, std::span<const Group> sites) {
 std::vector<std::vector<float>> survey_roads(std::span<const Group> stops, int pickups, Driver& driver) {
   std::vector<std::vector<float>> lengths;
   for (int from = 0; from < std::ssize(stops); ++from) {
-    const int skipped = from < pickups ? 0 : pickups;
-    lengths.push_back(driver.metres_from(stops[from], stops.subspan(skipped)));
-    lengths.back().insert(lengths.back().begin(), skipped, 0);
+    // Two searches, each aimed at one end of the town, see less of it than one for all stops.
+    std::vector<float>& row = lengths.emplace_back(pickups);
+    if (from < pickups) row = driver.metres_from(stops[from], stops.first(pickups));
+    std::ranges::copy(driver.metres_from(stops[from], stops.subspan(pickups)), std::back_inserter(row));
   }
   return lengths;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 #include <utility>
 
 namespace fareflow::bus {
@@ -23,10 +24,12 @@ void RouteSearch::hold(const Draft& route, Side side) {
   held_ = route.sides[side];
   for (const Rider& rider : riders_) rider_of_[rider.flow] = -1;
   riders_.clear();
-  held_masks_.clear();
   held_metres_.assign(1, 0);
   used_halts_ = 0;
   const std::size_t stops = held_.size();
+  std::size_t most = 0;
+  for (const std::int32_t site : held_) most += cover_.flows_near(side, site).size();
+  held_masks_.assign(most * (stops + 1), 0);
   for (std::size_t stop = 0; stop < stops; ++stop) {
     if (stop > 0)
       held_metres_.push_back(held_metres_.back() +
@@ -40,12 +43,13 @@ void RouteSearch::hold(const Draft& route, Side side) {
         riders_.push_back(
             {number, flow.riders,
              cover_.settings().longest_ride_metres(metres(flow.ends[kHome], flow.ends[kWork]))});
-        held_masks_.resize(riders_.size() * stops);
       }
-      for (std::size_t later = stop; later < stops; ++later)
-        held_masks_[rider_of_[number] * stops + later] |= open;
+      held_masks_[rider_of_[number] * (stops + 1) + stop + 1] = open;
     }
   }
+  for (auto masks = held_masks_.begin(); masks != held_masks_.begin() + riders_.size() * (stops + 1);
+       masks += stops + 1)
+    std::partial_sum(masks, masks + stops + 1, masks, std::bit_or{});
 }
 
 const RouteSearch::Halt* RouteSearch::halt_at(std::int32_t site) {
@@ -60,10 +64,9 @@ const RouteSearch::Halt* RouteSearch::halt_at(std::int32_t site) {
 
 Mask RouteSearch::within(std::size_t rider, float metres) const {
   const float left = riders_[rider].longest_metres - metres;
-  for (std::size_t stop = held_.size(); stop-- > 0;) {
-    if (held_metres_[stop] <= left) return held_masks_[rider * held_.size() + stop];
-  }
-  return 0;
+  std::size_t reached = 0;
+  for (const float along : held_metres_) reached += along <= left ? 1 : 0;
+  return held_masks_[rider * (held_.size() + 1) + reached];
 }
 
 void RouteSearch::measure(const Order& order) {
@@ -157,28 +160,35 @@ std::vector<RouteSearch::Swap> RouteSearch::promising_swaps(const Order& order) 
   // A row for each site met: what it wins back of each stop's own riders, and then what it adds.
   std::vector<std::pair<std::int32_t, float>> sites;
   hopes_.clear();
-  const auto credit = [&](std::size_t rider, Mask wanted, std::size_t column) {
-    for (const auto [site, mask] : cover_.sites_near(side_, riders_[rider].flow)) {
-      if ((mask & wanted) == 0) continue;
-      std::int32_t& row = row_of_site_[site];
-      if (row < 0) {
-        row = static_cast<std::int32_t>(sites.size());
-        sites.emplace_back(site, lead_metres(order, site));
-        hopes_.resize(sites.size() * (stops + 1));
-      }
-      hopes_[row * (stops + 1) + column] +=
-          std::int64_t{count_guesses(mask & wanted & within(rider, sites[row].second))} *
-          riders_[rider].riders;
+  const auto row_of = [&](std::int32_t site) {
+    std::int32_t& row = row_of_site_[site];
+    if (row < 0) {
+      row = static_cast<std::int32_t>(sites.size());
+      sites.emplace_back(site, lead_metres(order, site));
+      if (hopes_.size() < sites.size() * (stops + 1)) hopes_.resize(2 * sites.size() * (stops + 1));
+    }
+    return row;
+  };
+  const auto credit = [&](const Rider& rider, Mask wanted, std::size_t column) {
+    for (const auto [site, mask] : cover_.sites_near(side_, rider.flow)) {
+      const std::size_t cell = row_of(site) * (stops + 1) + column;
+      hopes_[cell] += std::int64_t{count_guesses(mask & wanted)} * rider.riders;
     }
   };
-  for (std::size_t rider = 0; rider < riders_.size(); ++rider)
-    credit(rider, held_masks_[(rider + 1) * held_.size() - 1] & ~riders_[rider].served, stops);
+  // Whether the detour to a rider is too long is judged by their nearest site alone.
+  for (std::size_t rider = 0; rider < riders_.size(); ++rider) {
+    const std::span<const Reach> near = cover_.sites_near(side_, riders_[rider].flow);
+    if (near.empty()) continue;
+    const std::int32_t row = row_of(near[0].number);
+    const Mask wanted = within(rider, sites[row].second) & ~riders_[rider].served;
+    if (wanted != 0) credit(riders_[rider], wanted, stops);
+  }
   std::vector<std::int64_t> losses(stops);
   for (std::size_t stop = 0; stop < stops; ++stop) {
     for (const auto [rider, mask] : order[stop]->riders) {
       const Mask own = mask & within(rider, metres_[stop]) & ~riders_[rider].twice;
       losses[stop] += std::int64_t{count_guesses(own)} * riders_[rider].riders;
-      if (own != 0) credit(rider, own, stop);
+      if (own != 0) credit(riders_[rider], own, stop);
     }
   }
   clear(order);
@@ -230,9 +240,8 @@ bool RouteSearch::improve_side(Draft& route, Side side) {
   return best.gain > before;
 }
 
-Draft RouteSearch::improve(Draft route) {
-  constexpr int kMostTurns = 40;  // rounding in the lengths must not keep two orders chasing each other
-  for (int turn = 0, idle = 0; turn < kMostTurns && idle < 2; ++turn)
+Draft RouteSearch::improve(Draft route, int turns) {
+  for (int turn = 0, idle = 0; turn < turns && idle < 2; ++turn)
     idle = improve_side(route, static_cast<Side>(turn % 2)) ? 0 : idle + 1;
   return route;
 }

@@ -18,8 +18,8 @@ class RouteSearch {
 
   /// The open guesses that the route serves, by flow, until the next call. It also sets the route's gain.
   std::span<const Reach> served(Draft& route);
-  /// Adds, swaps and reorders stops until that gains nothing.
-  Draft improve(Draft route);
+  /// Adds, swaps and reorders stops, a side at a time, until that gains nothing or the turns are over.
+  Draft improve(Draft route, int turns);
 
  private:
   /// A flow that can use the side that is held still.
@@ -69,7 +69,7 @@ class RouteSearch {
   std::vector<std::int32_t> held_;
   std::vector<float> held_metres_;
   std::vector<Rider> riders_;
-  std::vector<Mask> held_masks_;  ///< by rider and held stop: served there or before
+  std::vector<Mask> held_masks_;  ///< by rider, and by how many of the held stops are reached
   std::vector<std::int32_t> rider_of_;
   std::vector<Halt> halts_;  ///< never grows, so that pointers last
   std::size_t used_halts_ = 0;

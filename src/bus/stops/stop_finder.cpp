@@ -56,7 +56,13 @@ FoundStop StopFinder::by_name(const Whereabouts& record, Placing placing) const 
 
 FoundStop StopFinder::among(const Entries& entries, const Whereabouts& record, Placing placing) const {
   if (entries.empty()) return {};
-  const auto on_line = std::ranges::equal_range(entries, record.line, {}, &Entry::line);
+  // A binary search without branches, which the processor could only guess.
+  const Entry* start = entries.data();
+  for (std::size_t count = entries.size(); count > 1; count -= count / 2)
+    start += start[count / 2 - 1].line < record.line ? count / 2 : 0;
+  const Entry* end = start;
+  while (end != entries.data() + entries.size() && end->line == record.line) ++end;
+  const std::span on_line(start, end);
   if (on_line.empty()) {
     // A name may stand for several places, of which a position tells the nearest.
     const Point at = map_.plane().point(record.position);

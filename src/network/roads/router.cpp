@@ -27,7 +27,27 @@ Router::Router(const RoadGraph& roads, TurnCosts costs)
     : roads_(roads),
       costs_(costs),
       visits_(2 * roads.links().size(), {kUnreached, 0}),
-      wanted_(visits_.size()) {}
+      wanted_(visits_.size()) {
+  constexpr float kMapError = 0.97F;  // the plane may show a length a little too long
+  for (const Link& link : roads.links()) {
+    arc_starts_.push_back(roads.bends(link).front().point);
+    arc_starts_.push_back(roads.bends(link).back().point);
+    least_pace_ = std::min(least_pace_, kMapError / link.metres_per_second);
+  }
+}
+
+void Router::aim_at(std::span<const Passing> targets) {
+  aim_ = {0, 0};
+  aim_metres_ = 0;
+  for (const Passing& target : targets)
+    aim_ = aim_ + arc_starts_[index(target.arc)] * (1.0F / targets.size());
+  for (const Passing& target : targets)
+    aim_metres_ = std::max(aim_metres_, metres(aim_, arc_starts_[index(target.arc)]));
+}
+
+float Router::least_seconds(Arc arc) const {
+  return std::max(metres(arc_starts_[index(arc)], aim_) - aim_metres_, 0.0F) * least_pace_;
+}
 
 void Router::go_on(Arc arc, float from_metres, float seconds, std::int32_t before) {
   seconds += seconds_for(arc, roads_.link(arc).metres - from_metres);
@@ -41,7 +61,7 @@ void Router::go_on(Arc arc, float from_metres, float seconds, std::int32_t befor
     if (then >= visit.seconds) continue;
     if (visit.seconds == kUnreached) visited_.push_back(static_cast<std::int32_t>(next));
     visit = {then, before};
-    heap_.emplace_back(then, static_cast<std::int32_t>(next));
+    heap_.emplace_back(then + least_seconds(next), static_cast<std::int32_t>(next));
     std::ranges::push_heap(heap_, std::greater{});
   }
 }
@@ -50,6 +70,7 @@ std::vector<Router::Arrival> Router::search(std::span<const Start> starts, std::
   for (const std::int32_t arc : visited_) visits_[arc].seconds = kUnreached;
   visited_.clear();
   heap_.clear();
+  aim_at(targets);
   std::size_t wanted = 0;
   for (const Passing& target : targets) {
     wanted += wanted_[index(target.arc)] ? 0 : 1;
@@ -60,9 +81,10 @@ std::vector<Router::Arrival> Router::search(std::span<const Start> starts, std::
   // Every connected arc can be reached from every other, so the heap lasts.
   while (wanted > 0) {
     std::ranges::pop_heap(heap_, std::greater{});
-    const auto [seconds, arc] = heap_.back();
+    const auto [hoped, arc] = heap_.back();
     heap_.pop_back();
-    if (seconds > visits_[arc].seconds) continue;
+    const float seconds = visits_[arc].seconds;
+    if (hoped > seconds + least_seconds(static_cast<Arc>(arc))) continue;
     wanted -= wanted_[arc] ? 1 : 0;
     wanted_[arc] = false;
     go_on(static_cast<Arc>(arc), 0, seconds, arc);

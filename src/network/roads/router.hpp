@@ -26,7 +26,7 @@ struct Way {
   float seconds = 0;
 };
 
-/// Finds quickest ways by Dijkstra's method over arcs, so that turns have a cost. All kerbs must have a
+/// Finds quickest ways by A* over arcs, so that turns have a cost. All kerbs must have a
 /// passing.
 class Router {
  public:
@@ -54,6 +54,9 @@ class Router {
   };
 
   std::vector<Arrival> search(std::span<const Start> starts, std::span<const Passing> targets);
+  void aim_at(std::span<const Passing> targets);
+  /// No way from the arc's start to a target is quicker.
+  float least_seconds(Arc arc) const;
   void go_on(Arc arc, float from_metres, float seconds, std::int32_t before);
   Arrival retrace(std::span<const Start> starts, Passing target) const;
   float seconds_for(Arc arc, float metres) const { return metres / roads_.link(arc).metres_per_second; }
@@ -64,6 +67,10 @@ class Router {
   std::vector<std::int32_t> visited_;
   std::vector<std::pair<float, std::int32_t>> heap_;
   std::vector<bool> wanted_;
+  std::vector<Point> arc_starts_;
+  float least_pace_ = 1;  ///< seconds for a metre
+  Point aim_;             ///< the centre of a circle around the targets
+  float aim_metres_ = 0;
 };
 
 /// Appends the positions along a stretch, but none that repeats the one before.

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
+
+#include "bus/stops/stop_map.hpp"
+
+namespace fareflow::bus {
+
+/// How readily riders of whom nothing is known make each ride.
+struct UsualRides {
+  static constexpr int kLengths = 64;
+  static constexpr float kStepMetres = 500;
+
+  static int step_of(float metres) { return std::min(static_cast<int>(metres / kStepMetres), kLengths - 1); }
+
+  std::array<float, kLengths> by_length{};
+  std::vector<float> by_stop;  ///< at which they leave
+};
+
+/// The stops at which one ride may end, with the chance of each. Every boarding of a run passes through here,
+/// so the sums take four stops at a time, without branches.
+class Exits {
+ public:
+  struct Exit {
+    LineStop from;
+    LineStop to;
+    float metres;
+    float usual;   ///< its chance for a rider of whom nothing is known
+    float chance;  ///< that a lead points to it
+  };
+  /// A bell around a point, over the rides of some lengths.
+  struct Pull {
+    Point target;
+    float weight;
+    float spread_metres;
+    float reach_metres;
+    float min_ride_metres;
+    float max_ride_metres;
+  };
+  struct Choice {
+    std::size_t exit;
+    float near_chance;
+  };
+
+  Exits(const StopMap& map, const UsualRides& usual) : map_(map), usual_(usual) {}
+
+  void clear();
+  /// A bus's stops must be those after `from`. Its own group gets no chance.
+  void add(LineStop from, StopRange stops);
+
+  bool empty() const { return usual_sum_ == 0; }
+  std::size_t size() const { return ends_.size(); }
+  Exit operator[](std::size_t exit) const;
+  float longest_metres() const { return longest_metres_; }
+  /// size() if none is within reach.
+  std::size_t nearest(Point target, double reach_metres) const;
+
+  /// Returns the chance that it added.
+  float pull(const Pull& pull);
+  /// Scales the pulls' chances, and spreads `unseen` as usual. All should then add up to 1.
+  Choice choose(float scale, float unseen, float near_metres);
+
+ private:
+  static constexpr std::size_t kLanes = 4;
+  using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
+
+  struct Lanes {
+    Floats x, y, metres, usual, chance, whole;
+  };
+  struct Ends {
+    LineStop from;
+    LineStop to;
+  };
+
+  static float sum(Floats values) { return (values[0] + values[1]) + (values[2] + values[3]); }
+  static Floats squared_metres(const Lanes& lanes, Point to) {
+    const Floats x = lanes.x - to.x, y = lanes.y - to.y;
+    return x * x + y * y;
+  }
+  std::span<Lanes> used() { return {lanes_.data(), (size() + kLanes - 1) / kLanes}; }
+  Point point(std::size_t exit) const {
+    return {lanes_[exit / kLanes].x[exit % kLanes], lanes_[exit / kLanes].y[exit % kLanes]};
+  }
+
+  const StopMap& map_;
+  const UsualRides& usual_;
+  std::vector<Lanes> lanes_;  ///< only grows. A lane with no usual chance is no exit
+  std::vector<Ends> ends_;
+  float usual_sum_ = 0;
+  float longest_metres_ = 0;
+};
+
+}  // namespace fareflow::bus
