@@ -154,6 +154,8 @@ def test_a_stop_is_told_by_its_id_position_or_vehicle_and_unknown_ones_are_named
         "unknown_stop,1,Atlantis,1",
     ]
     assert "1 bus taps name a stop that bus_stops lacks: Atlantis" in log
+    assert "no stop of bus_stops fits the tap" in desk.fareflow("explain", "results", "x").stdout
+    assert "where its vehicle was" in desk.fareflow("explain", "results", "vehicle").stdout
 
 
 def test_journeys_cross_modes_and_metro_exits_score_the_inference(desk):

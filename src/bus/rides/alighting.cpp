@@ -12,6 +12,9 @@ constexpr float kAnyLength = std::numeric_limits<float>::infinity();
 constexpr float kCoincidence = 10;
 /// A ride may be this much faster than the usual one.
 constexpr float kFastestRide = 2;
+/// No ride before a change is taken to last longer.
+constexpr Seconds kLongestRide = 3 * kHour;
+constexpr std::size_t kMostRecalled = 64;
 
 constexpr std::array<Alighting, kLeads> kMethods{
     Alighting::transfer,       Alighting::next_boarding, Alighting::first_boarding,
@@ -39,7 +42,7 @@ void Tracer::complete(std::span<Trip> trips) {
   for (std::size_t ride = 0; ride < trips.size(); ++ride) {
     Trip& trip = trips[ride];
     if (is_placed(trip) && trip.exit_stop != LineStop::none) put_on_one_line(trip);
-    const Traced traced = is_placed(trip) && trip.exit_station == Station::none ? trace(ride) : Traced{};
+    const Traced traced = is_placed(trip) && trip.exit_station == Station::none ? recall(ride) : Traced{};
     if (traced.to == LineStop::none) continue;
     trip.entry_stop = traced.from;
     trip.exit_stop = traced.to;
@@ -55,6 +58,32 @@ void Tracer::complete(std::span<Trip> trips) {
   }
 }
 
+Traced Tracer::recall(std::size_t ride) {
+  if (settings_.method == Tracing::chaining) return trace(ride);
+  const Trip& trip = trips_[ride];
+  const Boarding& own = boardings_[ride];
+  const bool has_next = ride + 1 < boardings_.size();
+  const bool last = !has_next || boardings_[ride + 1].day != own.day;
+  const std::optional<Lengths> lengths = before_transfer(ride);
+  const Situation now{own.stop,
+                      trip.doubt,
+                      trip.line,
+                      has_next ? boardings_[ride + 1].place : -1,
+                      last ? boardings_[own.first_today].place : -2,
+                      lengths ? boardings_[ride + 1].stop : LineStop::none};
+  const auto fits = [&](const Traced& traced) {
+    return !lengths || (traced.by == Alighting::transfer && traced.metres >= lengths->least_metres &&
+                        traced.metres <= lengths->most_metres);
+  };
+  for (const auto& [then, traced] : recalled_) {
+    if (then == now && fits(traced)) return traced;
+  }
+  const Traced traced = trace(ride);
+  if (own.stop != LineStop::none && fits(traced) && recalled_.size() < kMostRecalled)
+    recalled_.emplace_back(now, traced);
+  return traced;
+}
+
 // Two taps, each placed by itself, may have been given stops of different directions.
 void Tracer::put_on_one_line(Trip& trip) {
   list_exits(trip);
@@ -67,6 +96,7 @@ void Tracer::put_on_one_line(Trip& trip) {
 void Tracer::start(std::span<const Trip> trips) {
   trips_ = trips;
   boardings_.clear();
+  recalled_.clear();
   places_.clear();
   for (const Trip& trip : trips) {
     const Day day = day_of(trip.known_time() - settings_.day_start);
@@ -108,13 +138,13 @@ Traced Tracer::trace(std::size_t ride) {
   leads_[index(Lead::unseen)] = 1;
   lead_chances_[index(Lead::unseen)] = model_.weights[index(Lead::unseen)];
   if (boardings_[ride].place < 0) return decide();
-  weigh_transfer(ride);
+  if (const auto lengths = before_transfer(ride); lengths && lengths->least_metres <= exits_.longest_metres())
+    weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), 0, *lengths);
   for (int number = 0; number < std::ssize(places_.all()); ++number) {
     const Place& place = places_.all()[number];
     if (number == boardings_[ride].place) continue;
     // The door itself is only known as well as the place's stops tell it.
-    const float spread = static_cast<float>(settings_.spread_metres) * std::sqrt(1 + 1 / place.weight);
-    const float chance = weigh(lead_of(ride, number), place.centre, spread, 0, kAnyLength);
+    const float chance = weigh(lead_of(ride, number), place.centre, 1 / place.weight, {0, kAnyLength});
     rare_chance_ += place.visits == 1 ? chance : 0;
   }
   return decide();
@@ -147,20 +177,23 @@ Lead Tracer::lead_of(std::size_t ride, int place) const {
   return visits > 2 ? Lead::frequent : visits == 2 ? Lead::seen_twice : Lead::seen_once;
 }
 
-void Tracer::weigh_transfer(std::size_t ride) {
-  if (ride + 1 == trips_.size() || boardings_[ride + 1].stop == LineStop::none) return;
-  if (trips_[ride].line != Line::none && trips_[ride].line == trips_[ride + 1].line) return;
-  const auto gap = static_cast<float>(trips_[ride + 1].known_time() - trips_[ride].entry_time);
-  const float min_metres = (gap - static_cast<float>(settings_.wait_seconds)) / model_.seconds_per_metre;
-  if (min_metres > exits_.longest_metres()) return;
-  weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), static_cast<float>(settings_.spread_metres),
-        min_metres, kFastestRide * gap / model_.seconds_per_metre);
+std::optional<Tracer::Lengths> Tracer::before_transfer(std::size_t ride) const {
+  if (ride + 1 == trips_.size() || boardings_[ride + 1].stop == LineStop::none) return {};
+  const Trip &trip = trips_[ride], &next = trips_[ride + 1];
+  const Seconds gap = next.known_time() - trip.known_time();
+  if (gap > kLongestRide + settings_.wait_seconds || (trip.line != Line::none && trip.line == next.line))
+    return {};
+  return Lengths{static_cast<float>(gap - settings_.wait_seconds) / model_.seconds_per_metre,
+                 kFastestRide * static_cast<float>(gap) / model_.seconds_per_metre};
 }
 
-float Tracer::weigh(Lead lead, Point target, float spread_metres, float min_metres, float max_metres) {
-  const float sum = exits_.pull({target, model_.weights[index(lead)] * kCoincidence, spread_metres,
-                                 static_cast<float>(settings_.walk_metres), min_metres, max_metres});
+float Tracer::weigh(Lead lead, Point target, float doubt, Lengths lengths) {
   leads_[index(lead)] += 1;
+  const auto walk = static_cast<float>(settings_.walk_metres);
+  if (!exits_.may_reach(target, walk)) return 0;
+  const auto variance = static_cast<float>(settings_.spread_metres * settings_.spread_metres) * (1 + doubt);
+  const float sum = exits_.pull({target, model_.weights[index(lead)] * kCoincidence, variance, walk,
+                                 lengths.least_metres, lengths.most_metres});
   lead_chances_[index(lead)] += sum;
   return sum;
 }

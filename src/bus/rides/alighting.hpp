@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -81,13 +82,32 @@ class Tracer {
     std::size_t first_today;
   };
 
+  /// All that a ride's end depends on, but for the length of a pause.
+  struct Situation {
+    LineStop stop;
+    Doubt doubt;
+    Line line;
+    int next_place;
+    int first_place;    ///< on a day's last ride; else -2
+    LineStop transfer;  ///< the next boarding, if it may be one
+
+    bool operator==(const Situation&) const = default;
+  };
+  /// The lengths of the rides after which the next boarding can be a change of bus.
+  struct Lengths {
+    float least_metres;
+    float most_metres;
+  };
+
+  /// As trace(), but a commuter's repeated ride is weighed only once.
+  Traced recall(std::size_t ride);
+  std::optional<Lengths> before_transfer(std::size_t ride) const;
   void list_exits(const Trip& trip);
   void put_on_one_line(Trip& trip);
   Traced chain(std::size_t ride) const;
   Lead lead_of(std::size_t ride, int place) const;
-  void weigh_transfer(std::size_t ride);
-  /// Returns the chance that it added.
-  float weigh(Lead lead, Point target, float spread_metres, float min_metres, float max_metres);
+  /// Returns the chance that it added. `doubt` is the variance of the target over that of a walk.
+  float weigh(Lead lead, Point target, float doubt, Lengths lengths);
   Traced decide();
 
   const StopMap& map_;
@@ -97,6 +117,7 @@ class Tracer {
   std::vector<Boarding> boardings_;
   Places places_;
   Exits exits_;
+  std::vector<std::pair<Situation, Traced>> recalled_;
   std::array<float, kLeads> leads_{};  ///< how many of each there were
   std::array<float, kLeads> lead_chances_{};
   float rare_chance_ = 0;

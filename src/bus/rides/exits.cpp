@@ -1,10 +1,15 @@
 #include "bus/rides/exits.hpp"
 
+#include <limits>
+
 namespace fareflow::bus {
 
 void Exits::clear() {
   ends_.clear();
   usual_sum_ = longest_metres_ = 0;
+  constexpr float kFar = std::numeric_limits<float>::max();
+  least_ = {kFar, kFar};
+  most_ = {-kFar, -kFar};
 }
 
 void Exits::add(LineStop from, StopRange stops) {
@@ -15,6 +20,7 @@ void Exits::add(LineStop from, StopRange stops) {
   const Group own = map_.group(from);
   const float start = map_.along_metres(from);
   float all = 0, longest = longest_metres_;
+  Point least = least_, most = most_;
   for (const LineStop to : stops.stops()) {
     const Point at = map_.point(to);
     const float length = by_bus ? map_.along_metres(to) - start : metres(map_.point(from), at);
@@ -29,11 +35,15 @@ void Exits::add(LineStop from, StopRange stops) {
     ends_[exit++] = {from, to};
     all += usual;
     longest = std::max(longest, length);
+    least = {std::min(least.x, at.x), std::min(least.y, at.y)};
+    most = {std::max(most.x, at.x), std::max(most.y, at.y)};
   }
   for (; exit % kLanes != 0; ++exit) lanes_[exit / kLanes].usual[exit % kLanes] = 0;
   for (Lanes& lanes : used().subspan((size() - stops.size()) / kLanes)) lanes.chance = Floats{};
   usual_sum_ += all;
   longest_metres_ = longest;
+  least_ = least;
+  most_ = most;
 }
 
 Exits::Exit Exits::operator[](std::size_t exit) const {
@@ -56,7 +66,7 @@ std::size_t Exits::nearest(Point target, double reach_metres) const {
 
 float Exits::pull(const Pull& pull) {
   const float squared_reach = pull.reach_metres * pull.reach_metres;
-  const float scale = 0.25F / (pull.spread_metres * pull.spread_metres);
+  const float scale = 0.25F / pull.variance;
   Floats added{};
   for (Lanes& lanes : used()) {
     const Floats squared = squared_metres(lanes, pull.target);

@@ -14,7 +14,9 @@ struct UsualRides {
   static constexpr int kLengths = 64;
   static constexpr float kStepMetres = 500;
 
-  static int step_of(float metres) { return std::min(static_cast<int>(metres / kStepMetres), kLengths - 1); }
+  static int step_of(float metres) {
+    return std::min(static_cast<int>(metres * (1 / kStepMetres)), kLengths - 1);
+  }
 
   std::array<float, kLengths> by_length{};
   std::vector<float> by_stop;  ///< at which they leave
@@ -35,7 +37,7 @@ class Exits {
   struct Pull {
     Point target;
     float weight;
-    float spread_metres;
+    float variance;  ///< in square metres, along each axis
     float reach_metres;
     float min_ride_metres;
     float max_ride_metres;
@@ -58,6 +60,11 @@ class Exits {
   /// size() if none is within reach.
   std::size_t nearest(Point target, double reach_metres) const;
 
+  /// False only if no exit is that near to the point.
+  bool may_reach(Point target, float metres) const {
+    return std::max(std::max(least_.x - target.x, target.x - most_.x),
+                    std::max(least_.y - target.y, target.y - most_.y)) <= metres;
+  }
   /// Returns the chance that it added.
   float pull(const Pull& pull);
   /// Scales the pulls' chances, and spreads `unseen` as usual. All should then add up to 1.
@@ -91,6 +98,8 @@ class Exits {
   std::vector<Ends> ends_;
   float usual_sum_ = 0;
   float longest_metres_ = 0;
+  Point least_;  ///< corners of a box around the exits
+  Point most_;
 };
 
 }  // namespace fareflow::bus
