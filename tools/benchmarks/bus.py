@@ -27,6 +27,7 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
         peer = bench.peer("DuckDB", "bus_duckdb", data)
         taps = number(f"SELECT read FROM {quoted(bench.export(ours, 'accounting'))} WHERE input = 'taps'")
         print_measurements(f"{taps:,.0f} simulated boardings, {bench.ranks} cores", ours, whole, tenth, peer)
+        bench.compare("bus boardings to custom routes", f"{taps / 1e6:.1f} million", ours, peer)
     if options.part == "speed":
         return
 

@@ -59,6 +59,7 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
             same = np.mean(model.labels_ == labels)
             if name == "scikit-learn" and same < 1:
                 sys.exit("the answers disagree, so the times do not count")
+            bench.record(f"DBSCAN at {radius:.0f} m", f"{len(points):,} points", ours, None, name, min(times))
             seconds = [f"{ours:.3f}", f"{min(times):.3f}", f"{min(times) / ours:.1f}"]
             rows.append([name, f"{radius:.0f}", str(least), *seconds, f"{same:.2%}"])
     print(f"{len(points):,} points, one core\n")
