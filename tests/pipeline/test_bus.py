@@ -269,7 +269,7 @@ def test_a_full_route_gets_more_buses_and_obeys_one_way_streets(desk):
     log = desk.run("inputs.roads=--help; a.osm", "roads.primary_kmh=40", ranks=2)
     assert "2 of 7 groups of stops lie over 150 m from any connected road, such as Oak, Yew" in log
     assert desk.lines("stops_off_road", "station", "metres") == ["Oak,1000", "Yew,2000"]
-    # Today's 4 km take 13:20 at 18 km/h, and the new bus takes 6:15, with a turn. It arrives in the same minute.
+    # Today's 4 km take 13:20 at 18 km/h. The new bus takes 6:15 with a turn, and arrives in the same minute.
     assert desk.lines("bus_route_summary", "metres", "minutes", "minutes_saved", "runs_on") == [
         "4000,6.3,7.1,roads"
     ]

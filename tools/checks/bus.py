@@ -16,6 +16,7 @@ METRES = """CREATE OR REPLACE MACRO metres(lat, lon, other_lat, other_lon) AS
 def ask(query: str, **files: Path) -> tuple[float, ...]:
     """One row of numbers. Each file is a view of its name."""
     database = duckdb.connect()
+    database.execute("SET enable_progress_bar = false")
     database.execute(METRES)
     for name, path in files.items():
         has_cards = "card" in database.read_csv(str(path)).columns

@@ -34,7 +34,8 @@ database.execute(
 )
 database.sql(
     """WITH exits AS (
-         SELECT pair.stop, target, arg_min(later.station, (later.x - t.x) ** 2 + (later.y - t.y) ** 2) AS exit_station
+         SELECT pair.stop, target,
+                arg_min(later.station, (later.x - t.x) ** 2 + (later.y - t.y) ** 2) AS exit_station
          FROM (SELECT DISTINCT stop, target FROM rides) pair
               JOIN stops own ON own.stop = pair.stop JOIN stops t ON t.stop = target
               JOIN stops later ON later.run = own.run AND later.stop > own.stop
