@@ -89,9 +89,9 @@ TEST(Streets, AreFormedByNameByAngleOrAsAxialLines) {
 
   const StreetGraph dual = find_streets(roads, {Joining::angle});
   ASSERT_EQ(dual.streets.size(), 3U);
-  EXPECT_EQ(dual.streets[0].links, 3);
-  EXPECT_EQ(dual.streets[0].crossings, 2);
-  EXPECT_THAT(dual.meetings, ::testing::ElementsAre(std::pair(0, 1), std::pair(0, 2)));
+  EXPECT_EQ(dual.streets[2].links, 3);
+  EXPECT_EQ(dual.streets[2].crossings, 2);
+  EXPECT_THAT(dual.meetings, ::testing::ElementsAre(std::pair(0, 2), std::pair(1, 2)));
 }
 
 }  // namespace
