@@ -31,7 +31,7 @@ function monthGrid(month, days, styles) {
     if (!day) return node;
     const { colour, name } = styles.get(day.cluster);
     node.style.background = colour;
-    node.style.color = echarts.color.lum(colour) > 0.55 ? INK : "#fff";
+    node.style.color = echarts.color.lum(colour, 1) > 0.55 ? INK : "#fff";
     node.title = say("day.about", {
       date: longDate(datetime),
       label: name,
