@@ -72,6 +72,10 @@ void File::read_at(std::int64_t offset, std::span<char> bytes) const {
   }
 }
 
+void File::read_ahead(std::int64_t offset, std::int64_t bytes) const {
+  posix_fadvise(descriptor_, offset, bytes, POSIX_FADV_WILLNEED);
+}
+
 void File::write_at(std::int64_t offset, std::string_view bytes) {
   while (!bytes.empty()) {
     const auto count = pwrite(descriptor_, bytes.data(), bytes.size(), offset);

@@ -20,6 +20,8 @@ class File {
   ~File();
 
   void read_at(std::int64_t offset, std::span<char> bytes) const;
+  /// Lets the disk begin to fetch what will soon be read.
+  void read_ahead(std::int64_t offset, std::int64_t bytes) const;
   void write_at(std::int64_t offset, std::string_view bytes);
   /// Makes the file this long, and lays it in memory until munmap(). Its room on the disk is taken at once.
   void* map(std::size_t bytes);

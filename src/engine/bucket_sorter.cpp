@@ -10,24 +10,27 @@
 namespace fareflow::engine {
 namespace {
 
-bool key_precedes(const RowKey& a, const RowKey& b) {
-  if (a.hash != b.hash) return a.hash < b.hash;
-  return a.input != b.input ? a.input < b.input : a.lead < b.lead;
-}
-
-/// Exports mostly run in order of time, and so nearly does a person's part of them.
-void sort_nearly_sorted(std::span<RowKey> keys) {
+/// Stable, and quickest if the keys are nearly in order.
+template <class Precedes>
+void sort_keys(std::span<RowKey> keys, Precedes precedes) {
   std::size_t moves_left = 2 * keys.size() + 32;
   for (auto next = keys.begin() + 1; next < keys.end(); ++next) {
-    if (!key_precedes(*next, next[-1])) continue;
+    if (!precedes(*next, next[-1])) continue;
     const RowKey key = *next;
     auto place = next;
-    for (; moves_left > 0 && place > keys.begin() && key_precedes(key, place[-1]); --place, --moves_left)
+    for (; moves_left > 0 && place > keys.begin() && precedes(key, place[-1]); --place, --moves_left)
       *place = place[-1];
     *place = key;
-    if (moves_left == 0)
-      return std::sort(keys.begin(), keys.end(), [](auto& a, auto& b) { return key_precedes(a, b); });
+    if (moves_left == 0) return std::stable_sort(keys.begin(), keys.end(), precedes);
   }
+}
+
+/// One id's rows may be more than the memory holds. Then many at a time are fetched in the order in which
+/// they lie.
+void order_for_fetching(std::span<RowMove> moves) {
+  constexpr std::size_t kMany = 1 << 18;
+  for (std::size_t first = 0; moves.size() > kMany && first < moves.size(); first += kMany)
+    std::ranges::sort(moves.subspan(first, std::min(kMany, moves.size() - first)), {}, &RowMove::row);
 }
 
 }  // namespace
@@ -66,7 +69,7 @@ void BucketSorter::sort_by_hash(std::span<RowKey> from, std::span<RowKey> to, in
       sort_by_hash(cell, from.first(cell.size()), known_bits + bits);
       std::ranges::copy(from.first(cell.size()), cell.begin());
     } else {
-      sort_nearly_sorted(cell);
+      sort_keys(cell, [](const RowKey& a, const RowKey& b) { return a.hash < b.hash; });
     }
     first += cell.size();
   }
@@ -103,14 +106,18 @@ bool BucketSorter::next_slice(std::size_t rows) {
   while (next_key_ < stop) {
     const std::size_t first = next_key_;
     next_key_ = end_of_person(first);
+    // Exports mostly run in order of time, and so nearly does a person's part of them.
+    sort_keys(std::span(keys_).subspan(first, next_key_ - first), [](const RowKey& a, const RowKey& b) {
+      return a.input != b.input ? a.input < b.input : a.lead < b.lead;
+    });
     if (keys_[first].id_size > 0) {
       people_.ids_.push_back(keys_[first].id());
       people_.hashes_.push_back(keys_[first].hash);
     }
     for (std::size_t k = first; k < next_key_; ++k) {
       const RowKey& key = keys_[k];
-      std::vector<const char*>& packed = packed_[key.input];
-      packed.push_back(key.row);
+      std::vector<RowMove>& packed = packed_[key.input];
+      packed.push_back({key.row, packed.size()});
       if (k == first || key.lead != keys_[k - 1].lead || key.input != keys_[k - 1].input) continue;
       if (ties_.empty() || ties_.back().input != key.input || ties_.back().end + 1 != packed.size())
         ties_.push_back({key.input, packed.size() - 2});
@@ -119,8 +126,10 @@ bool BucketSorter::next_slice(std::size_t rows) {
     for (std::size_t input = 0; input < inputs_.size(); ++input)
       inputs_[input].starts.push_back(packed_[input].size());
   }
-  for (std::size_t input = 0; input < inputs_.size(); ++input)
+  for (std::size_t input = 0; input < inputs_.size(); ++input) {
+    order_for_fetching(packed_[input]);
     unpack_rows(packed_[input], codes_, inputs_[input]);
+  }
   for (const Tie& tie : ties_) break_ties(inputs_[tie.input], tie.first, tie.end);
   return left > 0;
 }

@@ -42,7 +42,7 @@ class BucketSorter {
 
   // These hold nothing between calls.
   std::vector<RowKey> listed_;
-  std::vector<std::vector<const char*>> packed_;  ///< by input
+  std::vector<std::vector<RowMove>> packed_;  ///< by input
   std::vector<Tie> ties_;
   std::vector<std::size_t> order_;
   std::vector<Value> column_;

@@ -12,6 +12,7 @@ namespace fareflow::engine {
 
 /// One input's rows in a bucket, sorted by person and then by every role in turn. So their order depends
 /// neither on the files' nor on the ranks. Rows without an id count as one person's, who is not listed.
+/// The id is not among the roles: People has it.
 struct BucketRows : input::Rows {
   using Rows::Rows;
 

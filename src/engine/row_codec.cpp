@@ -81,14 +81,14 @@ std::string_view text_at(const char* in) {
 }
 
 /// Those of the rows that have this format. It says whether that was all of them.
-bool unpack_format(const RowFormat& format, std::span<const char* const> packed,
+bool unpack_format(const RowFormat& format, std::span<const RowMove> packed,
                    const input::Dictionary::Codes& codes, input::Rows& rows) {
-  const bool all = std::ranges::all_of(packed, [&](const char* row) { return format.fits(row); });
+  const bool all = std::ranges::all_of(packed, [&](const RowMove& move) { return format.fits(move.row); });
   const auto fill = [&](std::size_t role, auto read) {
     rows.values[role].resize(packed.size(), kMissing);
     Value* values = rows.values[role].data();
-    for (std::size_t row = 0; row < packed.size(); ++row) {
-      if (all || format.fits(packed[row])) values[row] = read(packed[row]);
+    for (const auto [row, place] : packed) {
+      if (all || format.fits(row)) values[place] = read(row);
     }
   };
   for (const Field field : format.numbers) {
@@ -103,6 +103,7 @@ bool unpack_format(const RowFormat& format, std::span<const char* const> packed,
     });
   }
   for (std::size_t before = 0; before < format.texts.size(); ++before) {
+    if (rows.schema->roles[format.texts[before]].kind == Kind::id) continue;
     fill(format.texts[before],
          [before, start = format.fixed_bytes, pool = rows.texts.bytes.data()](const char* row) {
            std::string_view text = text_at(row + start);
@@ -167,13 +168,12 @@ void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys) {
   }
 }
 
-void unpack_rows(std::span<const char* const> packed, const input::Dictionary::Codes& codes,
-                 input::Rows& rows) {
+void unpack_rows(std::span<const RowMove> packed, const input::Dictionary::Codes& codes, input::Rows& rows) {
   rows.size = packed.size();
   for (auto& column : rows.values) column.clear();
   std::vector<RoleSet> done;
-  for (const char* row : packed) {
-    const auto roles = load_word<RoleSet>(row);
+  for (const RowMove& move : packed) {
+    const auto roles = load_word<RoleSet>(move.row);
     if (std::ranges::count(done, roles) > 0) continue;
     if (unpack_format(RowFormat(*rows.schema, roles), packed, codes, rows)) return;
     done.push_back(roles);

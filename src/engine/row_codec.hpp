@@ -34,8 +34,13 @@ struct RowKey {
 /// Appends a key for each of the rows that lie packed in `rows.texts`, which must then stay where they are.
 void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys);
 
-/// Makes the listed rows `packed` the values of `rows`, and gives their names their codes.
-void unpack_rows(std::span<const char* const> packed, const input::Dictionary::Codes& codes,
-                 input::Rows& rows);
+/// A packed row, and its place among the unpacked ones.
+struct RowMove {
+  const char* row;
+  std::size_t place;
+};
+
+/// Makes these the values of `rows`, but for their ids, and gives their names their codes.
+void unpack_rows(std::span<const RowMove> packed, const input::Dictionary::Codes& codes, input::Rows& rows);
 
 }  // namespace fareflow::engine

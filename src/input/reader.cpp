@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include <fcntl.h>
+
+#include "core/files.hpp"
 #include "input/formats/formats.hpp"
 #include "input/formats/text_file.hpp"
 #include "input/gtfs/feeds.hpp"
@@ -10,6 +13,7 @@ namespace fareflow::input {
 namespace {
 
 constexpr std::int64_t kPastLastBlock = INT64_MAX;
+constexpr std::int64_t kRoundsAhead = 16;
 
 }  // namespace
 
@@ -89,6 +93,9 @@ void Reader::read_ranges(const std::vector<Piece>& pieces) {
       text_ = std::make_unique<TextFile>(file_of(text_file_), *harvest_.rows.schema,
                                          layouts_[text_file_.first], block_bytes_);
     }
+    // The ranks wait for each other in every round, so none must have to wait for the disk.
+    File(file_of(text_file_).path, O_RDONLY)
+        .read_ahead(mine->begin + kRoundsAhead * team_.size * mine->size(), mine->size());
     range = text_->read_range(mine->begin, mine->end, false);
     own_bytes_ += mine->size();
   }

@@ -50,6 +50,7 @@ void Piles::append(int pile, int bucket, std::string_view bytes) {
 void Piles::load(int pile, int bucket, std::string& out, std::size_t skipped) const {
   const Heap& heap = piles_[pile][bucket];
   out.reserve(out.size() + heap.size - skipped + kPageBytes);  // so that a reader can pad it in place
+  if (!heap.spilled.empty() && skipped == 0) read_ahead(pile, bucket);
   for (const Extent& extent : heap.spilled) {
     const std::size_t here = std::min(skipped, extent.size);
     skipped -= here;
@@ -58,6 +59,16 @@ void Piles::load(int pile, int bucket, std::string& out, std::size_t skipped) co
                       std::span(out).last(extent.size - here));
   }
   copy_pages(heap, out, skipped);
+}
+
+// Buckets are loaded in rising order, and the system cannot tell that from their scattered extents.
+void Piles::read_ahead(int pile, int bucket) const {
+  constexpr int kAhead = 4;
+  for (int found = 0; found < kAhead && ++bucket < kBuckets;)
+    found += piles_[pile][bucket].spilled.empty() ? 0 : 1;
+  if (bucket == kBuckets) return;
+  for (const Extent& extent : piles_[pile][bucket].spilled)
+    scratch_->read_ahead(extent.offset, static_cast<std::int64_t>(extent.size));
 }
 
 void Piles::clear(int pile) {

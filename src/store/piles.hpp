@@ -44,6 +44,7 @@ class Piles {
     std::vector<Extent> spilled;
   };
 
+  void read_ahead(int pile, int bucket) const;
   char* take_page();
   void spill();
   void release(Heap& heap);
