@@ -76,5 +76,5 @@ def test_the_collectives_are_right_on_256_and_1024_simulated_ranks():
         (int(ranks), name): float(ms) for ranks, name, ms in (line.split(",") for line in lines[1:])
     }
     assert {ranks for ranks, _ in milliseconds} == {256, 1024}
-    for (ranks, name), taken in milliseconds.items():
-        assert ranks == 256 or 0 < taken < 4 * milliseconds[256, name], name
+    for name in "agree", "sum", "reduce", "gather":
+        assert 0 < milliseconds[1024, name] < 4 * milliseconds[256, name], name

@@ -2,6 +2,7 @@
 // prints the milliseconds. tools/simulate-cluster builds it with SimGrid, whose clock is simulated.
 
 #include <array>
+#include <cstdio>
 #include <cstring>
 #include <stdexcept>
 
@@ -23,13 +24,14 @@ void expect(bool condition, const char* what) {
   if (!condition) throw std::logic_error(what);
 }
 
-/// Every rank sends `bytes` to each of the first `buckets`.
-void exchange_once(comm::World& world, int buckets, std::size_t bytes) {
-  const comm::Ownership ownership{world.size(), 1};
-  comm::Exchange exchange(world, ownership, kRoundBytes);
-  for (int bucket = 0; bucket < buckets; ++bucket) exchange.reserve(bucket, bytes);
+/// Every rank sends `bytes` to each of the first `buckets`, if the bucket's rank is a multiple of `stride`
+/// away.
+void exchange_once(comm::World& world, int buckets, std::size_t bytes, int stride = 1) {
+  comm::Exchange exchange(world, {world.size(), 1}, kRoundBytes);
+  const int first = world.rank() % stride;
+  for (int bucket = first; bucket < buckets; bucket += stride) exchange.reserve(bucket, bytes);
   exchange.lay_out();
-  for (int bucket = 0; bucket < buckets; ++bucket)
+  for (int bucket = first; bucket < buckets; bucket += stride)
     std::memset(exchange.take(bucket, bytes), bucket % 101, bytes);
   std::size_t received = 0;
   exchange.send([&](int bucket, std::string_view records) {
@@ -38,7 +40,7 @@ void exchange_once(comm::World& world, int buckets, std::size_t bytes) {
     received += records.size();
   });
   const std::size_t own_buckets = (buckets + world.size() - 1 - world.rank()) / world.size();
-  expect(received == own_buckets * world.size() * bytes, "bytes were lost");
+  expect(received == own_buckets * (world.size() / stride) * bytes, "bytes were lost");
 }
 
 void reduce_once(comm::World& world) {
@@ -58,6 +60,7 @@ void measure_all(comm::World& world) {
     const double seconds = MPI_Wtime() - start;
     const double slowest = std::ranges::max(world.all_gather(seconds));
     if (world.is_root()) fmt::print("{},{},{:.3f}\n", world.size(), name, 1000 * slowest);
+    std::fflush(stdout);
   };
   measure("agree", [&] { world.check(); });
   measure("seams", [&] {
@@ -69,7 +72,10 @@ void measure_all(comm::World& world) {
     world.sum(rows);
     expect(rows.back() == std::int64_t{world.size()} << 32, "the sum is wrong");
   });
-  measure("shipment", [&] { exchange_once(world, kBuckets, kShipmentBytes / kBuckets); });
+  // The million messages of a whole shipment among 1,024 ranks take too long to simulate.
+  const int stride = world.size() > 256 && world.size() % 16 == 0 ? 16 : 1;
+  measure(stride == 1 ? "shipment" : "shipment to a 16th",
+          [&] { exchange_once(world, kBuckets, stride * kShipmentBytes / kBuckets, stride); });
   measure("shipment to one", [&] { exchange_once(world, 1, 64 * kResultBytes / world.size()); });
   measure("reduce", [&] { reduce_once(world); });
   measure("gather", [&] {
@@ -80,6 +86,14 @@ void measure_all(comm::World& world) {
 }
 
 }  // namespace
+
+#ifdef SMPI_H
+// Each simulated host has one rank, and SimGrid would take minutes to find that out.
+extern "C" int MPI_Comm_split_type(MPI_Comm /*all*/, int /*type*/, int /*key*/, MPI_Info /*info*/,
+                                   MPI_Comm* machine) {
+  return MPI_Comm_dup(MPI_COMM_SELF, machine);
+}
+#endif
 
 int main(int /*argc*/, char** /*argv*/) {  // NOLINT(bugprone-exception-escape): agree() catches them all
   comm::World world;

@@ -48,7 +48,7 @@ def draw(rows: Sequence[dict[str, float]], title: str, path: Path) -> None:
         times.bar(labels, heights, 0.6, bottom=below, color=colour, label=name)
         below = [low + height for low, height in zip(below, heights, strict=True)]
     times.set_title("Time by activity (level is ideal)")
-    times.set_ylabel(f"seconds, scaled to the work of a rank among {ranks[0]}")
+    times.set_ylabel("seconds for equal work")
     times.legend(reverse=True, loc="upper left", bbox_to_anchor=(1, 1))
 
     for axes in speed, shares, times:
