@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "cli/estimate.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/run_state.hpp"
 #include "input/sample.hpp"
@@ -185,7 +186,10 @@ std::string report(const Findings& findings, const engine::Plan& plan, const sto
   std::string text;
   for (const CheckedInput& input : findings.inputs) text += describe_input(input, findings);
   for (const std::string& line : describe_plan(plan, earlier)) text += line + "\n";
-  return text + "results go to " + findings.job.output + "\n";
+  std::vector<const input::Rows*> samples;
+  samples.reserve(findings.inputs.size());
+  for (const CheckedInput& input : findings.inputs) samples.push_back(&input.sample.harvest.rows);
+  return text + "results go to " + findings.job.output + "\n" + estimate_run(findings.job, plan, samples);
 }
 
 }  // namespace

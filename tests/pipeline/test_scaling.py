@@ -82,3 +82,27 @@ def test_a_sweep_runs_on_one_machine(desk):
     assert names_in(desk.folder / "scaling") == [
         *("strong-timings-1.csv", "strong-timings-2.csv", "strong.csv", "strong.png")
     ]
+
+
+def estimate(desk, *settings):
+    words = [word for setting in settings for word in ("--set", setting)]
+    report = desk.fareflow("check", "job.yaml", "--only", "chains,city_od", *words).stdout
+    return report.partition("estimate for about ")[2]
+
+
+def test_check_estimates_the_rows_and_sizes_of_a_run(desk):
+    desk.fareflow("generate", "rail", ".", "--people", 50_000)
+    tickets = pa.csv.read_csv(desk.folder / "tickets.csv")
+    pq.write_table(tickets, desk.folder / "tickets.parquet", row_group_size=50_000)
+    for path in "tickets.csv", "tickets.parquet":
+        assert int(estimate(desk, f"inputs.tickets={path}").split()[0]) == pytest.approx(
+            len(tickets), rel=0.15
+        )
+
+    roomy, tight = estimate(desk), estimate(desk, "memory_per_rank=4MiB")
+    assert re.search(r"^ +1 .* none", roomy, re.MULTILINE) and roomy.count("<- advised") == 1
+    spilled_mib = int(re.search(r"^ +1 .* MiB +(\d+) MiB", tight, re.MULTILINE)[1])
+    assert spilled_mib == pytest.approx(len(tickets) * 40 / 2**20, rel=0.3)
+
+    desk.run(only="chains,city_od")
+    assert estimate(desk) == ""
