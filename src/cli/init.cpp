@@ -163,7 +163,7 @@ class Drafter {
     if (input::holds_feed(file)) return add_block({"gtfs", encoding_line()}, whole);
 
     const std::vector<input::InputFile> tables = tables_in(file, input::any_table(), layout_);
-    if (tables.front().format == input::kOsm) return add_block({"roads", {}}, whole);
+    if (tables.front().format == input::Format::osm) return add_block({"roads", {}}, whole);
     std::vector<std::optional<InputBlock>> blocks;
     blocks.reserve(tables.size());
     for (const input::InputFile& table : tables) blocks.push_back(describe(table));

@@ -26,7 +26,7 @@ struct Job {
   double max_rejected = 0.05;
   std::int64_t memory_per_rank = 0;
   std::string scratch;
-  Seconds checkpoint_seconds = 60;
+  Seconds checkpoint_seconds = 300;
   std::int64_t read_bytes = 1 << 20;
   std::int64_t exchange_bytes = 16 << 20;
   int slice_rows = 2048;

@@ -13,7 +13,7 @@ namespace fareflow::input {
 enum class DateOrder { unknown, dmy, mdy, ymd };
 enum class DecimalMark { unknown, point, comma };
 
-enum class Format { delimited, json_lines, parquet, xlsx, xls, gtfs };
+enum class Format { delimited, json_lines, parquet, xlsx, xls, gtfs, osm };
 enum class Compression { none, gzip, zstd, bzip2 };
 
 /// One table: a file, a member of a zip, or a sheet of a workbook.

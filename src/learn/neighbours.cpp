@@ -7,7 +7,7 @@
 #include <nanoflann.hpp>
 
 namespace fareflow {
-namespace {
+namespace neighbour_search {
 
 // NOLINTBEGIN(readability-identifier-naming): nanoflann calls these members by name
 struct PointCloud {
@@ -44,7 +44,9 @@ template <int kColumns>
 using KdTree = nanoflann::KDTreeSingleIndexAdaptor<nanoflann::L2_Simple_Adaptor<double, PointCloud>,
                                                    PointCloud, kColumns>;
 
-}  // namespace
+}  // namespace neighbour_search
+
+using namespace neighbour_search;
 
 struct Neighbours::State {
   PointCloud cloud;

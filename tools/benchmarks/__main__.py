@@ -53,7 +53,7 @@ def run_one(name: str) -> None:
         bench = Bench(options.ranks, options.seed, options.repeats, Path(scratch))
         benchmark.run(bench, options)
     print(table.HEADER + "".join(map(str, bench.lines)))
-    if options.write:
+    if options.write and bench.lines:
         table.write(ROOT / "docs" / "speed.md", name, bench.lines)
 
 

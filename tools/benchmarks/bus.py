@@ -5,8 +5,9 @@ import argparse
 import duckdb
 from checks.bus import score_alightings, score_commuters, score_routes
 
-from benchmarks.frame import Bench, positive, print_measurements, print_table
+from benchmarks.frame import Bench, positive, print_table
 from benchmarks.rail import number, quoted
+from benchmarks.table import rounded
 
 BOARDINGS_A_PERSON = 13.4  # in the simulated week
 BUDGET = ("--set", "memory_per_rank=2GiB")
@@ -26,8 +27,10 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
         whole = bench.fareflow(data / "job.yaml", *BUDGET, name="every stage")
         peer = bench.peer("DuckDB", "bus_duckdb", data)
         taps = number(f"SELECT read FROM {quoted(bench.export(ours, 'accounting'))} WHERE input = 'taps'")
-        print_measurements(f"{taps:,.0f} simulated boardings, {bench.ranks} cores", ours, whole, tenth, peer)
-        bench.compare("bus boardings to custom routes", f"{taps / 1e6:.1f} million", ours, peer)
+        work = "custom routes; the peer only chains alightings"
+        bench.record(work, rounded(taps / 10, "boardings"), tenth.seconds, tenth.peak_bytes)
+        bench.compare(work, rounded(taps, "boardings"), ours, peer)
+        bench.compare("every stage", rounded(taps, "boardings"), whole, peer)
     if options.part == "speed":
         return
 

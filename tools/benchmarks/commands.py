@@ -10,12 +10,18 @@ from benchmarks.frame import Argument, Bench, Measurement, positive, print_table
 from benchmarks.table import rounded
 
 # The rows that a simulated person makes, what they are, and a table that lists the people.
-KINDS = {"rail": (8, "tickets", "chains"), "metro": (64, "taps", "trips"), "bus": (13.4, "boardings", "trips")}
+KINDS = {
+    "rail": (8, "tickets", "chains"),
+    "metro": (64, "taps", "trips"),
+    "bus": (13.4, "boardings", "trips"),
+}
 SMALL_ROWS = 10_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rows", type=positive, default=2_000_000, help="the usual size; ten times it runs too")
+    parser.add_argument(
+        "--rows", type=positive, default=2_000_000, help="the usual size; ten times it runs too"
+    )
     parser.add_argument("--kinds", nargs="+", choices=KINDS, default=list(KINDS))
 
 
@@ -46,7 +52,9 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
 
 
 def first_id(results: Path, table: str) -> str:
-    with subprocess.Popen(["fareflow", "export", results, table], stdout=subprocess.PIPE, text=True) as export:
+    with subprocess.Popen(
+        ["fareflow", "export", results, table], stdout=subprocess.PIPE, text=True
+    ) as export:
         assert export.stdout
         person = next(iter(next(csv.DictReader(export.stdout)).values()))
         export.kill()

@@ -92,7 +92,9 @@ def compare_forests(bench: Bench, rows: Floats, most: int) -> None:
         ("training", len(training), our_training, trained - start),
         ("scoring", len(scoring), our_scoring, peer_scoring),
     ]:
-        bench.record(f"{work} 100 trees, one core", rounded(count, "rows"), ours, None, "scikit-learn", theirs)
+        bench.record(
+            f"{work} 100 trees, one core", rounded(count, "rows"), ours, None, "scikit-learn", theirs
+        )
 
 
 def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
@@ -103,4 +105,6 @@ def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
     data = generate_year(bench, tickets)
     ours = bench.fareflow(data / "job.yaml", "--set", f"residence.model={model}", *MAIN_JOB)
     peer = bench.peer("DuckDB", "rail_duckdb", data / "tickets.csv", data / "rail_stations.csv")
-    bench.compare("the main job with a saved forest; the peer has none", rounded(tickets, "tickets"), ours, peer)
+    bench.compare(
+        "the main job with a saved forest; the peer has none", rounded(tickets, "tickets"), ours, peer
+    )

@@ -169,20 +169,3 @@ def print_table(header: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
     for cells in (header, ["---"] + ["---:"] * (len(header) - 1), *rows):
         print(f"| {' | '.join(cells)} |")
     print()
-
-
-def print_measurements(title: str, ours: Measurement, *peers: Measurement) -> None:
-    print(f"{title}\n")
-    print_table(
-        ["program", "seconds", "peak MiB", f"time / {ours.name}'s", f"memory / {ours.name}'s"],
-        [
-            [
-                run.name,
-                f"{run.seconds:.2f}",
-                f"{run.peak_bytes / 2**20:.0f}",
-                f"{run.seconds / ours.seconds:.2f}",
-                f"{run.peak_bytes / ours.peak_bytes:.2f}",
-            ]
-            for run in (ours, *peers)
-        ],
-    )

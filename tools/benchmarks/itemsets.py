@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.frame import ROOT, Bench, positive, print_table
+from benchmarks.table import rounded
 
 ALGORITHMS = "pyfim.fpgrowth", "pyfim.eclat", "mlxtend.fpgrowth", "mlxtend.apriori"
 DAYS = 7
@@ -68,6 +69,10 @@ def compare(bench: Bench, title: str, baskets: pl.DataFrame, support: float, pat
                 f"{over}{peer_seconds / seconds:.1f}",
                 str(peer_sets or ""),
             ]
+        )
+        size = rounded(baskets["basket"].n_unique(), "baskets")
+        bench.record(
+            f"mining {title}, one core", size, seconds, None, algorithm, peer_seconds, peer_sets is None
         )
         if peer_sets not in (None, sets):
             sys.exit(f"{algorithm} found {peer_sets} sets and fareflow {sets}, so the times do not count")

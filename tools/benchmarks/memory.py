@@ -12,7 +12,9 @@ SMALL, TINY = "512MiB", "128MiB"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--tickets", type=positive, default=20_000_000, help="about how many in the usual run")
+    parser.add_argument(
+        "--tickets", type=positive, default=20_000_000, help="about how many in the usual run"
+    )
 
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
@@ -24,8 +26,6 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
 
     data = generate_year(bench, options.tickets)
     usual = bench.fareflow(data / "job.yaml", *MAIN_JOB, name="in memory")
-    small = bench.fareflow(data / "job.yaml", *MAIN_JOB, "--set", f"memory_per_rank={SMALL}", name="small")
-    record(f"the main job in {SMALL}", options.tickets, small, "all in memory", usual.seconds)
 
     few = generate_year(bench, options.tickets // 5)
     huge_id = rewrite_tickets(bench, few, "skewed", share_of_one_id=0.75)
@@ -41,8 +41,13 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
 
     job_file = generate_year(bench, 10 * options.tickets) / "job.yaml"
     large = bench.fareflow(job_file, *MAIN_JOB, "--set", f"memory_per_rank={SMALL}", name="large")
-    record(f"the main job in {SMALL}", 10 * options.tickets, large, "10 tenths in memory", 10 * usual.seconds)
-    print((large.output / "timings.csv").read_text(), file=sys.stderr)
+    record(
+        f"the main job in {SMALL}",
+        10 * options.tickets,
+        large,
+        "10 runs of a tenth, in memory",
+        10 * usual.seconds,
+    )
     print_table(["run", "peak MiB of the largest rank"], rows)
 
 

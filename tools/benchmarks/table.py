@@ -27,7 +27,7 @@ class Line:
         cells = [self.work, self.size, short(self.seconds), memory, self.peer, "", ""]
         if self.peer_seconds is not None:
             over = "over " if self.at_least else ""
-            cells[5:] = over + short(self.peer_seconds), f"{over}{self.peer_seconds / self.seconds:,.1f}"
+            cells[5:] = over + short(self.peer_seconds), f"{over}{self.peer_seconds / self.seconds:,.2f}"
         return f"| {' | '.join(cells)} |\n"
 
 

@@ -2,12 +2,10 @@
 
 import argparse
 import datetime
-import subprocess
-from pathlib import Path
 
 import polars as pl
 
-from benchmarks.frame import Bench, positive, print_measurements, read_into_cache
+from benchmarks.frame import Bench, positive, read_into_cache
 
 STAGES = "od,od_by_period,timetable_periods,time_rules,frequent_pairs,express_stops,card_habits"
 
@@ -34,14 +32,6 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
     update = bench.fareflow(
         *job, *(word for setting in settings for word in ("--set", setting)), name="update"
     )
-    print_measurements(
-        f"Day {options.days + 1} of {options.people:,} simulated riders, {bench.ranks} cores", update, full
-    )
-    print(
-        "tables that differ:",
-        ", ".join(sorted({line.split()[0] for line in tables(update.output) ^ tables(full.output)})),
-    )
-
-
-def tables(results: Path) -> set[str]:
-    return set(subprocess.check_output(["fareflow", "tables", results], text=True).splitlines())
+    bench.compare(f"adding a day to {options.days}", f"{options.people:,} riders", update, full)
+    differing = {line.split()[0] for line in update.tables() ^ full.tables()}
+    print("tables that differ:", ", ".join(sorted(differing)))

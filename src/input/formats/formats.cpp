@@ -38,7 +38,7 @@ std::unique_ptr<BlockStream> open_stream(const InputFile& file, const InputSchem
                                          std::size_t block_bytes) {
   if (is_text(file)) return std::make_unique<TextFile>(file, schema, layout, block_bytes);
   if (file.format == Format::parquet) return open_parquet(file, schema, layout, begin, end);
-  if (file.format == kOsm) return open_rows(osm_roads(file), file, schema, layout);
+  if (file.format == Format::osm) return open_rows(osm_roads(file), file, schema, layout);
   return open_rows(file.format == Format::gtfs ? rows_of(layout.feeds->table(schema.name))
                                                : rows_of(open_workbook(file), file.sheet),
                    file, schema, layout);

@@ -174,7 +174,7 @@ std::vector<InputFile> tables_in(const InputFile& file, const InputSchema& schem
   } else if (starts_osm(start)) {
     if (schema.name != "roads" && !schema.roles.empty())
       throw InputError(file.name + " is an OpenStreetMap extract, which serves only as the input roads");
-    table.format = kOsm;
+    table.format = Format::osm;
   } else {
     const std::string text = first_characters(start);
     refuse_other_formats(table, start, text);

@@ -6,9 +6,6 @@
 
 namespace fareflow::input {
 
-/// After the last of the formats that hold tables.
-inline constexpr auto kOsm = static_cast<Format>(index(Format::gtfs) + 1);
-
 /// Whether these first bytes are those of an OpenStreetMap extract, as PBF or XML.
 bool starts_osm(std::string_view start);
 

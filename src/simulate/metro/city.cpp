@@ -10,11 +10,11 @@ namespace fareflow::simulate {
 namespace {
 
 // The plan is drawn on a grid, with a station on each point that a line passes.
-struct Point {
+struct GridPoint {
   int east;
   int north;
 
-  auto operator<=>(const Point&) const = default;
+  auto operator<=>(const GridPoint&) const = default;
 };
 constexpr double kGridMetres = 1150;
 constexpr Position kCentre{33.0, 113.0};
@@ -22,7 +22,7 @@ constexpr Position kCentre{33.0, 113.0};
 struct LinePlan {
   double headway_seconds;
   double capacity;
-  std::vector<Point> corners;  ///< joined by straight or diagonal runs
+  std::vector<GridPoint> corners;  ///< joined by straight or diagonal runs
 };
 
 const LinePlan kLines[] = {
@@ -39,11 +39,11 @@ const LinePlan kLines[] = {
     {360, 960, {{8, -11}, {8, 12}}},
     {420, 960, {{-8, -11}, {-8, 12}}},
 };
-constexpr Point kBusinessDistricts[] = {{3, 0}, {-2, 2}, {0, -3}, {-8, 6}, {8, -7}};
-constexpr Point kShoppingDistricts[] = {{0, 0}, {-5, 0}, {2, 5}, {8, 2}, {-2, -7}};
-constexpr Point kSights[] = {{0, 1},  {-1, 0}, {0, 8},   {-7, 15}, {-14, 8},
-                             {5, -3}, {16, 0}, {-4, -4}, {-8, -11}};
-constexpr Point kTerminals[] = {{-5, -2}, {0, -9}, {8, 0}, {12, 12}};  // railway stations and the airport
+constexpr GridPoint kBusinessDistricts[] = {{3, 0}, {-2, 2}, {0, -3}, {-8, 6}, {8, -7}};
+constexpr GridPoint kShoppingDistricts[] = {{0, 0}, {-5, 0}, {2, 5}, {8, 2}, {-2, -7}};
+constexpr GridPoint kSights[] = {{0, 1},  {-1, 0}, {0, 8},   {-7, 15}, {-14, 8},
+                                 {5, -3}, {16, 0}, {-4, -4}, {-8, -11}};
+constexpr GridPoint kTerminals[] = {{-5, -2}, {0, -9}, {8, 0}, {12, 12}};  // railway stations and the airport
 
 // By Use: the distance at which a station's pull has fallen to 1/e.
 constexpr double kReachMetres[] = {7000, 8000, 6000, 20000, 40000};
@@ -55,15 +55,15 @@ Position moved(Position from, double east_metres, double north_metres) {
 }
 
 // About 1 at one of the centres, and fading over `reach` steps of the grid.
-double closeness(Point point, std::span<const Point> centres, double reach) {
+double closeness(GridPoint point, std::span<const GridPoint> centres, double reach) {
   double sum = 0;
-  for (const Point centre : centres) {
+  for (const GridPoint centre : centres) {
     sum += std::exp(-std::pow(std::hypot(point.east - centre.east, point.north - centre.north) / reach, 2));
   }
   return sum;
 }
 
-MetroCity::Stop make_stop(Point point, const std::string& name, Random& random) {
+MetroCity::Stop make_stop(GridPoint point, const std::string& name, Random& random) {
   MetroCity::Stop stop{.name = Word(name)};
   const double east_metres = kGridMetres * (point.east + random.uniform(-0.22, 0.22));
   stop.position = moved(kCentre, east_metres, kGridMetres * (point.north + random.uniform(-0.22, 0.22)));
@@ -106,13 +106,13 @@ MetroCity::MetroCity() {
 void MetroCity::lay_lines(Random& random) {
   constexpr const char* kSuffixes[] = {"", "", "路", "桥", "街", "门", "公园", "广场"};
   const std::vector<std::string> names = invented_names(random);
-  std::map<Point, Station> stations;
+  std::map<GridPoint, Station> stations;
   for (const LinePlan& plan : kLines) {
     network::NetworkRow row{.line = static_cast<Line>(&plan - kLines),
                             .headway_seconds = plan.headway_seconds,
                             .capacity = plan.capacity};
     const double metres_per_second = random.uniform(14, 19);
-    const auto call_at = [&](Point point) {
+    const auto call_at = [&](GridPoint point) {
       const auto [entry, is_new] = stations.try_emplace(point, static_cast<Station>(stops_.size()));
       if (is_new) {
         stops_.push_back(
@@ -130,9 +130,9 @@ void MetroCity::lay_lines(Random& random) {
       row.position = position;
       rows_.push_back(row);
     };
-    Point point = plan.corners.front();
+    GridPoint point = plan.corners.front();
     call_at(point);
-    for (const Point corner : plan.corners) {
+    for (const GridPoint corner : plan.corners) {
       while (point != corner) {
         point.east += std::clamp(corner.east - point.east, -1, 1);
         point.north += std::clamp(corner.north - point.north, -1, 1);
