@@ -74,7 +74,7 @@ def test_a_failed_write_keeps_the_earlier_files(desk):
     [
         ("rail data --people 0", "--people must be from 1"),
         ("metro data --people 5 --days 9999", "--days must be from 1"),
-        ("ferry data --people 5", "ferry not in {rail,metro}"),
+        ("ferry data --people 5", "ferry not in {rail,metro,bus}"),
     ],
 )
 def test_bad_options_write_nothing(desk, arguments, message):
