@@ -158,7 +158,7 @@ void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys) {
     const Field lead = has_lead ? format.numbers[0] : Field{};  // without a mask it reads as missing
     while (row < end && format.fits(row)) {
       const char* next = row + format.fixed_bytes;
-      const std::string_view id = has_ids ? text_at(next) : std::string_view(row, 0);
+      const std::string_view id = has_ids ? text_at(next) : std::string_view(row, row);
       keys.push_back({has_ids ? hash_bytes(id) : 0, lead.read(row), row,
                       static_cast<std::uint32_t>(id.size()), static_cast<std::uint16_t>(id.data() - row),
                       static_cast<std::uint16_t>(input)});

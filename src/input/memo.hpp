@@ -24,7 +24,7 @@ class Memo {
       const auto pair = [&](const char* start) {
         return load_word<std::uint32_t>(start) | std::uint64_t{load_word<std::uint32_t>(start + step)} << 32;
       };
-      key.head = pair(cell.data());
+      key.head = pair(cell.begin());
       key.tail = pair(cell.end() - 4 - step);
     } else {
       for (const char byte : cell) key.head = key.head << 8 | static_cast<unsigned char>(byte);

@@ -63,7 +63,7 @@ void parse_usual_times(std::span<const std::string_view> texts, Seconds* times) 
       *times++ = kNoTime;
       continue;
     }
-    const auto century = load_word<std::uint16_t>(text.data());
+    const auto century = load_word<std::uint16_t>(text.begin());
     const auto date = load_word<std::uint64_t>(text.data() + 2);
     Known& known = dates[(date ^ date >> 32) * kGoldenRatio >> (64 - kBits)];
     if (known.date != date || known.century != century) [[unlikely]]

@@ -97,6 +97,7 @@ class RouteDesign : public ReduceStage<CommuterSample> {
   void finish(Context& context, CommuterSample sample) override {
     sample.keep(sample_size_);
     std::vector<bus::CommuteFlow> flows;
+    flows.reserve(sample.drawn.size());
     for (const CommuterSample::Drawn& drawn : sample.drawn) flows.push_back(drawn.flow);
     flows = bus::merge_flows(std::move(flows));
 

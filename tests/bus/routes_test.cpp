@@ -40,6 +40,7 @@ TEST(Expansion, WeakGuessesFollowTracedRidesAndUnplacedBoardingsScaleTheLine) {
                                       {stop(11), stop(13), 0, 0, 2}};
   const Expansion expansion = expand_rides(counts, {10, 14}, 2);
   std::vector<double> trips;
+  trips.reserve(expansion.flows.size());
   for (const ExpandedFlow& flow : expansion.flows) trips.push_back(flow.trips);
   EXPECT_THAT(trips, ElementsAre(12, 4, 4));
   EXPECT_THAT(expansion.loads[0], ElementsAre(8, 6, 4, 0));
@@ -71,6 +72,8 @@ TEST(Design, CountsExactlyTheRidersThatItsRoutesCanSeat) {
   };
   std::vector<Point> sites;
   std::vector<CommuteFlow> flows;
+  sites.reserve(120);
+  flows.reserve(600);
   for (int i = 0; i < 120; ++i) sites.push_back(anywhere(i % 2 * 4000.0F));
   for (int i = 0; i < 600; ++i)
     flows.push_back({{anywhere(0), anywhere(4000)}, {1, 1}, 8 * kHour, 1 + i % 3});

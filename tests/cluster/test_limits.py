@@ -1,4 +1,4 @@
-"""Past what 32 bits hold, and past what one machine has cores for. They need 8 GB of memory and 5 GB of disk."""
+"""Past what 32 bits hold, and past what one machine has cores for. They need 8 GB, and 5 GB of disk."""
 
 import json
 import shutil

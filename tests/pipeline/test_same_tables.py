@@ -40,8 +40,8 @@ def test_slices_of_a_bucket_change_nothing(desk, kind):
 def test_an_id_too_large_for_the_budget_changes_nothing(desk):
     draw = random.Random(2).randrange
     rows = [
-        f"{'default' if n % 50 else n},2019-{1 + draw(12):02}-{1 + draw(28):02} {draw(24):02}:{draw(60):02}:00,"
-        f"S{draw(30)},S{draw(30)}\n"
+        f"{'default' if n % 50 else n},2019-{1 + draw(12):02}-{1 + draw(28):02} "
+        f"{draw(24):02}:{draw(60):02}:00,S{draw(30)},S{draw(30)}\n"
         for n in range(150_000)
     ]
     desk.write("tickets.csv", "passenger,departure,from_station,to_station\n" + "".join(rows))

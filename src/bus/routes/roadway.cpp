@@ -24,6 +24,7 @@ std::vector<network::Kerb> kerbs_of_groups(const StopMap& map, const network::Ro
                                            const DrivingSettings& settings) {
   std::vector<Point> points;
   std::vector<std::size_t> group_of;
+  points.reserve(map.groups());
   for (std::size_t group = 0; group < map.groups(); ++group)
     points.push_back(map.point(map.centre(static_cast<Group>(group))));
   for (const LineStop stop : map.bus_stops().stops()) {

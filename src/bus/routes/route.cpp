@@ -86,6 +86,7 @@ std::vector<const CommuteFlow*> flows_near(const SurveyedDraft& draft,
                                            std::span<const CommuteFlow* const> flows, const StopMap& map,
                                            const RouteSettings& settings) {
   std::vector<Point> points;
+  points.reserve(draft.stops.size());
   for (const Group stop : draft.stops) points.push_back(map.point(map.centre(stop)));
   const auto reach = [&](std::span<const Point> stops, Point end) {
     return std::ranges::any_of(stops, [&](Point stop) { return metres(stop, end) <= settings.walk_metres; });

@@ -10,6 +10,7 @@ StopMap::StopMap(std::vector<StopRecord> records, const GroupSettings& settings)
     : records_(std::move(records)),
       first_station_(static_cast<std::int32_t>(std::ranges::count(records_, Mode::bus, &StopRecord::mode))) {
   std::vector<Position> positions;
+  positions.reserve(records_.size());
   for (const StopRecord& record : records_) positions.push_back(record.position);
   plane_ = network::Plane::around(positions);
   for (const Position position : positions)

@@ -84,7 +84,7 @@ class Osmium {
     if (length > 0) return {line_, static_cast<std::size_t>(length)};
     if (child_ <= 0 || wait() == 0) return {};
     char message[300] = {};
-    std::rewind(errors_.get());
+    std::fseek(errors_.get(), 0, SEEK_SET);
     const std::size_t size = std::fread(message, 1, sizeof message, errors_.get());
     throw InputError(fmt::format("{} is no whole OpenStreetMap extract. Fetch it again. osmium says: {}",
                                  name_, trim({message, size})));

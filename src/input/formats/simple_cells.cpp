@@ -37,7 +37,7 @@ using Sixteen [[gnu::vector_size(16)]] = char;
 FAREFLOW_ALSO_AVX2 std::size_t count_byte(std::string_view text, char wanted) {
   std::size_t count = 0;
   text.remove_prefix(std::min(text.find(wanted), text.size()));
-  for (; text.size() >= 64; text.remove_prefix(64)) count += std::popcount(find_byte(text.data(), wanted));
+  for (; text.size() >= 64; text.remove_prefix(64)) count += std::popcount(find_byte(text.begin(), wanted));
   return count + std::ranges::count(text, wanted);
 }
 
@@ -97,7 +97,7 @@ bool SimpleCells::split(std::string_view text, char delimiter, std::size_t width
 }
 
 SimpleCells::Column SimpleCells::column_at(std::size_t column) const {
-  return {text_.data(), starts_.data() + column, width_, crlf_ && column + 1 == width_ ? 2U : 1U};
+  return {text_.begin(), starts_.data() + column, width_, crlf_ && column + 1 == width_ ? 2U : 1U};
 }
 
 void SimpleCells::fill(std::size_t column, std::span<std::string_view> cells) const {

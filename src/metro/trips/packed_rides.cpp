@@ -30,6 +30,7 @@ void unpack_rides(std::string_view bytes, std::span<const Station> codes, const 
     const auto rest = static_cast<Seconds>(read_varint(in));
     const Day day = day_of(time - days.start);
     Ride& ride = rides.emplace_back(Ride{.time = {time, time + (rest >> 2)},
+                                         .station = {Station::none, Station::none},
                                          .day = day,
                                          .timed = (rest & 2) != 0,
                                          .workday = days.calendar->is_workday(day),

@@ -69,7 +69,8 @@ BusTown::BusTown() {
 }
 
 void BusTown::add_line(std::vector<std::int16_t> crossings) {
-  for (std::int16_t place = 0; place < std::ssize(crossings); ++place)
+  const auto count = static_cast<std::int16_t>(crossings.size());
+  for (std::int16_t place = 0; place < count; ++place)
     crossings_[crossings[place]].lines.push_back({static_cast<std::int16_t>(lines_.size()), place});
   lines_.push_back({Word(fmt::format("{}路", lines_.size() + 1)), std::move(crossings)});
 }
