@@ -69,6 +69,7 @@ std::string choice_key(std::string_view text) {
       key.find_first_not_of("-0123456789") == mark) {
     key.resize(mark);
   }
+  if (key.size() > 1 && key.ends_with('.')) key.pop_back();  // a word typed as a sentence
   return key;
 }
 

@@ -1,7 +1,9 @@
 // The metro's trips between stations for the report, and what tells how many people made them.
 #include <algorithm>
+#include <limits>
 #include <numeric>
 
+#include "stages/metro/earlier.hpp"
 #include "stages/metro/products.hpp"
 #include "stages/report/headcounts.hpp"
 
@@ -65,10 +67,9 @@ class ReportOd : public ReduceStage<Headcounts> {
 
   void add(Bucket& bucket, Headcounts& counts) override {
     for (const Flow& flow : bucket.get<Flows>()) {
-      if (flow.mode != Mode::metro) continue;
-      const std::int64_t trips = flow.observed + flow.inferred;
-      counts.add_overlapping({static_cast<std::int32_t>(flow.origin),
-                              static_cast<std::int32_t>(flow.destination), trips, trips});
+      seen_ = {std::min(seen_.first, flow.day), std::max(seen_.second, flow.day)};
+      if (flow.mode == Mode::metro)
+        add_day(counts, index(flow.origin), index(flow.destination), flow.observed + flow.inferred);
     }
   }
 
@@ -77,6 +78,7 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
   void finish(Context& context, Headcounts total) override {
+    if (context.job().update) add_unseen_days(context, total);
     const std::vector<Headcounts::Entry> pairs = total.entries();
     std::vector<std::int64_t> trips(context.names().count<Station>());
     for (const Headcounts::Entry& pair : pairs) {
@@ -97,7 +99,33 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
  private:
+  static void add_day(Headcounts& counts, Value origin, Value destination, std::int64_t trips) {
+    counts.add_overlapping(
+        {static_cast<std::int32_t>(origin), static_cast<std::int32_t>(destination), trips, trips});
+  }
+
+  /// An update's `od` visits only the days from the first to the last that it changes.
+  void add_unseen_days(Context& context, Headcounts& total) {
+    for (std::string& bytes : context.gather(to_bytes(seen_))) {
+      const auto [first, last] = from_bytes<std::pair<Day, Day>>(std::move(bytes));
+      seen_ = {std::min(seen_.first, first), std::max(seen_.second, last)};
+    }
+    constexpr int kTasks = 4;
+    const auto read = [&](int task) {
+      Headcounts counts = station_pairs(context);
+      const auto add_row = [&](Day day, const Value* row) {
+        if (static_cast<Mode>(row[0]) == Mode::metro && (day < seen_.first || day > seen_.second))
+          add_day(counts, row[1], row[2], row[3]);
+      };
+      for_each_earlier_row(context, "od", kBuckets * task / kTasks, kBuckets * (task + 1) / kTasks,
+                           {"mode", "origin", "destination", "trips"}, add_row);
+      return counts;
+    };
+    for (Headcounts& counts : spread(context, kTasks, read)) merge(total, std::move(counts));
+  }
+
   std::size_t stations_ = 120;
+  std::pair<Day, Day> seen_{std::numeric_limits<Day>::max(), std::numeric_limits<Day>::min()};
 };
 
 }  // namespace

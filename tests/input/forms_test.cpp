@@ -288,6 +288,11 @@ TEST(Shapes, Counts) {
               {"2019-01-05|25200|A|1|2", "2019-01-05|27000|A|3|4"});
 }
 
+TEST(Shapes, AWordMayEndInAFullStop) {
+  expect_rows(read("calendar", {"date,kind\n2019-01-05,Holiday.\n"}),
+              read("calendar", {"date,kind\n2019-01-05,holiday\n"}).rows);
+}
+
 TEST(Shapes, ACountsDateMayHoldItsTime) {
   const std::string midnight = "date,station,entries,exits\n2019-01-05 00:00:00,A,1,2\n";
   expect_rows(read("station_counts", {midnight}), {"2019-01-05|A|1|2"});
