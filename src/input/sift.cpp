@@ -41,8 +41,16 @@ void Converter::sift() {
     const Value* values = values_of(role);
     const Value also = schema_.roles[role].need == Need::value ? kMissing : kUnreadable;
     doubt([=](std::size_t row) { return values[row] == kUnreadable || values[row] == also; });
-    if (role == action_)
-      doubt([=, ignore = ignored_action()](std::size_t row) { return values[row] == ignore; });
+  }
+  std::int64_t ignored = 0;
+  if (action_ >= 0) {
+    const Value* actions = values_of(action_);
+    const Value ignore = ignored_action();
+    for (std::size_t row = 0; row < count; ++row) {
+      if (actions[row] != ignore || fates_[row] != Fate::kept) continue;
+      fates_[row] = Fate::dropped;
+      ++ignored;
+    }
   }
 
   // A repeated header fails to be a record by its date. In other inputs it is found by comparing.
@@ -54,8 +62,7 @@ void Converter::sift() {
     }
   }
 
-  std::size_t dropped = 0;
-  std::int64_t ignored = 0;
+  auto dropped = static_cast<std::size_t>(ignored);
   for (auto fate = fates_.begin(); (fate = std::find(fate, fates_.end(), Fate::doubtful)) != fates_.end();
        ++fate) {
     if (settle_doubtful(fate - fates_.begin())) ++ignored;
@@ -87,7 +94,7 @@ bool Converter::settle_doubtful(std::size_t row) {
     if (value == kUnreadable || (value == kMissing && schema_.roles[role].need == Need::value)) faulty = role;
   }
   const bool ignored = action_ >= 0 && values_of(action_)[row] == ignored_action();
-  if ((faulty >= 0 || !ignored) && binding_.shape != Shape::matrix) {
+  if (binding_.shape != Shape::matrix) {
     std::vector<std::string> cells(binding_.width);
     for (int column = 0; column < binding_.width; ++column) cells[column] = block_->cells(column)[row];
     if (passes_over(cells, block_->line(row), faulty >= 0)) return false;
