@@ -1,7 +1,9 @@
 #include "store/stage_file.hpp"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstring>
+#include <thread>
 #include <utility>
 
 #include <fcntl.h>
@@ -16,7 +18,9 @@ namespace fareflow::store {
 template <class Work>
 void StageFile::or_abort(Work work) {
   const auto abort = [&world = world_, path = path_](const std::string& cause) {
-    unlink(path.c_str());
+    // A full disk fails many ranks at once. The one that removes the file speaks, and ends the others.
+    if (unlink(path.c_str()) != 0 && errno == ENOENT && world.size() > 1)
+      std::this_thread::sleep_for(std::chrono::seconds(10));
     world.abort(
         fmt::format("cannot write {} (is the disk full?): {}. Earlier results are untouched.", path, cause));
   };

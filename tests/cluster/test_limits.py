@@ -47,7 +47,7 @@ def test_more_than_2_to_the_32_rows_are_read_and_accounted_for(desk):
         return pa.DictionaryArray.from_arrays(np.zeros(rows, np.int8), [text])
 
     ignored = pa.table(
-        {"card": constant("c"), "time": constant("2019-01-07 08:00"), "action": constant("ignore")}
+        {"card": constant("card1"), "time": constant("2019-01-07 08:00:00"), "action": constant("ignore")}
     )
     with pq.ParquetWriter(desk.folder / "0.parquet", ignored.schema) as writer:
         for _ in range(groups):

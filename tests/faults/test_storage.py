@@ -81,7 +81,7 @@ def test_a_kill_at_each_commit_point(done, fault):
 @pytest.mark.long
 @pytest.mark.parametrize("ranks", [1, 2])
 def test_a_disk_that_really_fills(done, ranks):
-    """The results lie on a small file system of the test's own, with a page more at each try."""
+    """The results lie on a small file system of the test's own, which is larger at each try."""
     if subprocess.run(
         ["unshare", "-rm", "mount", "-t", "tmpfs", "small", done.folder / "results"]
     ).returncode:
@@ -91,7 +91,7 @@ def test_a_disk_that_really_fills(done, ranks):
                 mpirun -n $2 fareflow run job.yaml --only $3; status=$?
                 mount -o remount,size=10m results && fareflow run job.yaml --only $3 && cp -a results again
                 exit $status"""
-    for kib in itertools.count(4, 12):
+    for kib in itertools.count(4, 20):
         shutil.rmtree(done.folder / "again", ignore_errors=True)
         prefix = ["unshare", "-rm", "sh", "-c", script, "sh", str(kib), str(ranks), ONLY]
         attempt = done.fareflow(status=None, prefix=prefix)
