@@ -19,7 +19,7 @@ CREATE TABLE rides AS
 WITH coded AS (
     SELECT passenger, departure, o.code AS origin, d.code AS destination,
            date_diff('minute', departure, arrival)::SMALLINT AS ride_minutes
-    FROM tickets
+    FROM SOURCE
     JOIN codes o ON o.station = from_station JOIN codes d ON d.station = to_station
 ), linked AS (
     SELECT *, lag(destination) OVER history AS came_to, lead(origin) OVER history AS goes_from,
@@ -67,12 +67,12 @@ SELECT departure::DATE AS date, origin, destination, count(*) AS trips FROM ride
 def main(tickets: str, stations: str, output: str, threads: str) -> None:
     Path(output).mkdir()
     database = duckdb.connect(config={"threads": threads, "preserve_insertion_order": False})
-    if tickets.endswith(".parquet"):
-        database.read_parquet(tickets).create_view("tickets")
-    else:
-        database.read_csv(tickets, dtype={"passenger": "VARCHAR"}).create_view("tickets")
+    database.execute("SET VARIABLE tickets = ?", [tickets])
     database.execute("CREATE TABLE stations AS FROM read_csv(?)", [stations])
-    database.execute(JOB)
+    # Named in the query itself: through a view of Python's, the job takes two fifths longer.
+    csv = "read_csv(getvariable('tickets'), types = {passenger: VARCHAR})"
+    parquet = "read_parquet(getvariable('tickets'))"
+    database.execute(JOB.replace("SOURCE", parquet if tickets.endswith(".parquet") else csv))
     for table in ("cities", "residence", "ring_legs", "rings", "chains", "city_od"):
         database.execute(f"COPY {table} TO ?", [f"{output}/{table}.parquet"])
 
