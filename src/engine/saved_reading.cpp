@@ -80,6 +80,8 @@ void SavedReading::save() {
   if (!std::exchange(marked_, false)) return;
   std::vector<Kept> piles;
   for (const auto& entry : state_.inputs) std::ranges::move(piles_of(entry.first), std::back_inserter(piles));
+  // A resumed run may not have come to an input yet. What was saved of it stays in the earlier segments.
+  std::erase_if(piles, [](const Kept& kept) { return kept.pile < 0; });
   std::vector<store::TableSchema> schemas;
   schemas.reserve(piles.size());
   for (const Kept& kept : piles)

@@ -85,6 +85,16 @@ def test_a_signal_saves_what_was_read_whatever_the_interval(desk, fault):
     assert finish(desk, "period.to=2019-06-30") == ROWS
 
 
+def test_a_checkpoint_keeps_a_saved_input_that_is_not_yet_restored(desk, fault):
+    prepare(desk)
+    desk.write("people.csv", "passenger,birth_year\n" + "".join(f"p{n},1980\n" for n in range(700)))
+    desk.write("job.yaml", "inputs: {tickets: tickets-*.csv, passengers: people.csv}")
+    desk.run(only=ONLY, status=75, prefix=fault("stop", 1, folder="rings."))
+    kill_after(desk, fault, 1)
+    assert finish(desk, "checkpoint_seconds=0", ranks=2) == ROWS
+    assert desk.tables()["passenger_facts"][0] == len(desk.rows("residence")) > 0
+
+
 def test_saved_rows_of_a_changed_input_are_not_used(desk, fault):
     prepare(desk)
     kill_after(desk, fault, 3)
