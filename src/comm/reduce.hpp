@@ -1,16 +1,25 @@
 #pragma once
 
-#include "comm/world.hpp"
+#include <optional>
+#include <string>
+#include <utility>
+
 #include "core/archive.hpp"
 
 namespace fareflow::comm {
 
 /// The total of all ranks' partials, on every rank. `merge(into, from)` must not depend on their order.
-template <class T, class Merge>
-T reduce(World& world, T partial, Merge merge) {
-  return from_bytes<T>(
-      world.reduce([&] { return to_bytes(partial); },
-                   [&](std::string bytes) { merge(partial, from_bytes<T>(std::move(bytes))); }));
+/// `ranks` is the World, or a stage's Context.
+template <class Ranks, class T, class Merge>
+T reduce(Ranks& ranks, T partial, Merge merge) {
+  std::optional<std::string> total =
+      ranks.reduce([&] { return to_bytes(partial); },
+                   [&](std::string bytes) { merge(partial, from_bytes<T>(std::move(bytes))); });
+  if (!total) return partial;
+  {
+    [[maybe_unused]] const T freed = std::move(partial);
+  }  // before the total takes as much
+  return from_bytes<T>(std::move(*total));
 }
 
 }  // namespace fareflow::comm

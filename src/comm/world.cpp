@@ -162,8 +162,8 @@ void World::sum(std::vector<std::int64_t>& values) {
                 MPI_COMM_WORLD);
 }
 
-std::string World::reduce(const std::function<std::string()>& bytes,
-                          const std::function<void(std::string)>& absorb) {
+std::optional<std::string> World::reduce(const std::function<std::string()>& bytes,
+                                         const std::function<void(std::string)>& absorb) {
   for (int step = 1; step < size_; step *= 2) {
     const bool sends = rank_ % (2 * step) == step;
     std::string partial = sends ? bytes() : "";
@@ -179,7 +179,9 @@ std::string World::reduce(const std::function<std::string()>& bytes,
       absorb(std::move(partial));
     }
   }
-  return broadcast(is_root() ? bytes() : "");
+  if (!is_root()) return broadcast("");
+  if (size_ > 1) broadcast(bytes());
+  return std::nullopt;
 }
 
 std::string World::broadcast(std::string bytes) {

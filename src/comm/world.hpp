@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <new>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -68,10 +69,11 @@ class World {
   /// Element by element, over all ranks.
   void sum(std::vector<std::int64_t>& values);
 
-  /// Merges the ranks' partial results pairwise, in log2(ranks) steps, and gives all the total.
+  /// Merges the ranks' partial results pairwise, in log2(ranks) steps, and gives all the total's bytes.
+  /// The root gets none: its own partial has become the total.
   /// `absorb` adds another rank's bytes to this rank's partial, and `bytes` returns that partial.
-  std::string reduce(const std::function<std::string()>& bytes,
-                     const std::function<void(std::string)>& absorb);
+  std::optional<std::string> reduce(const std::function<std::string()>& bytes,
+                                    const std::function<void(std::string)>& absorb);
 
   /// The root's bytes.
   std::string broadcast(std::string bytes);

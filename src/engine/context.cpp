@@ -78,8 +78,8 @@ std::vector<std::string> Context::spread(std::size_t tasks,
 
 std::vector<std::string> Context::gather(const std::string& bytes) { return run_.world.all_gather(bytes); }
 
-std::string Context::reduce(const std::function<std::string()>& bytes,
-                            const std::function<void(std::string)>& absorb) {
+std::optional<std::string> Context::reduce(const std::function<std::string()>& bytes,
+                                           const std::function<void(std::string)>& absorb) {
   return run_.world.reduce(bytes, absorb);
 }
 

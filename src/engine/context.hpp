@@ -67,8 +67,8 @@ class Context {
   // Collectives over bytes, on which engine/shapes.hpp builds.
   std::vector<std::string> spread(std::size_t tasks, const std::function<std::string(std::size_t)>& work);
   std::vector<std::string> gather(const std::string& bytes);
-  std::string reduce(const std::function<std::string()>& bytes,
-                     const std::function<void(std::string)>& absorb);
+  std::optional<std::string> reduce(const std::function<std::string()>& bytes,
+                                    const std::function<void(std::string)>& absorb);
 
  private:
   friend class Bucket;

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "comm/reduce.hpp"
 #include "core/archive.hpp"
 #include "engine/stage.hpp"
 
@@ -28,11 +29,10 @@ class ReduceStage : public Stage {
   Shape shape() const final { return Shape::reduce; }
   void take(Bucket& bucket) final { add(bucket, partial(bucket.context())); }
   bool conclude(Context& context) final {
-    std::string total = context.reduce(
-        [&] { return to_bytes(partial(context)); },
-        [&](std::string bytes) { merge(partial(context), from_bytes<Partial>(std::move(bytes))); });
+    Partial total = comm::reduce(context, std::move(partial(context)),
+                                 [&](Partial& into, Partial from) { merge(into, std::move(from)); });
     partial_.reset();
-    finish(context, from_bytes<Partial>(std::move(total)));
+    finish(context, std::move(total));
     return again();
   }
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "core/archive.hpp"
+#include "comm/reduce.hpp"
 #include "engine/stage.hpp"
 #include "metro/days/trip_queue.hpp"
 #include "stages/metro/day_products.hpp"
@@ -25,10 +25,8 @@ class LedgerStage : public engine::Stage {
   bool conclude(engine::Context& context) final {
     drain();
     queue_ = {};
-    std::string bytes =
-        context.reduce([&] { return to_bytes(std::exchange(own_, {})); },
-                       [&](std::string other) { own_.add(from_bytes<Ledgers>(std::move(other))); });
-    auto total = from_bytes<Ledgers>(std::move(bytes));
+    Ledgers total = comm::reduce(context, std::exchange(own_, {}),
+                                 [](Ledgers& into, Ledgers from) { into.add(std::move(from)); });
     if (context.job().update) {
       auto kept = from_bytes<Ledgers>(earlier_counts(context, stage_, basis(context)));
       for (const Day day : kept.days()) {

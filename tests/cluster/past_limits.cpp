@@ -39,9 +39,9 @@ void move_bytes(comm::World& world) {
   }
   std::string partial(sends ? kBytes : 0, '\0');
   if (sends) fill(partial.data());
-  const std::string total = world.reduce([&] { return std::move(partial); },
-                                         [&](std::string other) { partial = std::move(other); });
-  if (sends) verify("reduced and broadcast", total);
+  const auto total = world.reduce([&] { return std::move(partial); },
+                                  [&](std::string other) { partial = std::move(other); });
+  if (sends) verify("reduced and broadcast", total.value_or(""));
 }
 
 class ManyRows : public engine::TallyStage {

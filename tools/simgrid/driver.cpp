@@ -48,7 +48,7 @@ void reduce_once(comm::World& world) {
   const auto absorb = [&](const std::string& other) {
     for (std::size_t i = 0; i < partial.size(); ++i) partial[i] = static_cast<char>(partial[i] + other[i]);
   };
-  const std::string total = world.reduce([&] { return partial; }, absorb);
+  const std::string total = world.reduce([&] { return partial; }, absorb).value_or(partial);
   expect(total == std::string(kResultBytes, static_cast<char>(world.size())), "the reduction is wrong");
 }
 
