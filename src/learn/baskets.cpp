@@ -22,4 +22,17 @@ void Baskets::clear() {
   starts_.resize(1);
 }
 
+void Baskets::reserve(std::size_t items) {
+  entries_.reserve(items);
+  starts_.reserve(items + 1);
+}
+
+void Baskets::append(const Baskets& more) {
+  const std::size_t first = starts_.size();
+  starts_.insert(starts_.end(), more.starts_.begin() + 1, more.starts_.end());
+  for (const std::uint32_t before = entries_.size(); std::uint32_t& start : std::span(starts_).subspan(first))
+    start += before;
+  entries_.insert(entries_.end(), more.entries_.begin(), more.entries_.end());
+}
+
 }  // namespace fareflow

@@ -33,6 +33,12 @@ class Baskets {
   void close();
   /// Keeps the memory.
   void clear();
+  void reserve(std::size_t items);
+  bool has_room_for(const Baskets& more) const {
+    return entries_.size() + more.entries_.size() <= entries_.capacity();
+  }
+  /// Neither may have an open basket.
+  void append(const Baskets& more);
 
   std::size_t size() const { return starts_.size() - 1; }
   std::size_t bytes() const { return entries_.size() * sizeof(Entry) + starts_.size() * sizeof(starts_[0]); }

@@ -5,8 +5,6 @@
 #include <bit>
 #include <numeric>
 
-#include <sys/mman.h>
-
 #include "core/hash.hpp"
 #include "core/varint.hpp"
 
@@ -49,20 +47,6 @@ struct Slots {
   int shift;
 };
 
-/// With small pages, their faults and their look-ups would take as long as the counting.
-SparseCounts in_huge_pages(std::size_t size) {
-  constexpr std::uintptr_t kHugePage = 2 << 20;
-  SparseCounts counts;
-  counts.reserve(size);
-  const std::size_t bytes = size * sizeof counts[0],
-                    skipped = -reinterpret_cast<std::uintptr_t>(counts.data()) % kHugePage;
-  if (bytes >= skipped + kHugePage)
-    madvise(reinterpret_cast<char*>(counts.data()) + skipped, (bytes - skipped) / kHugePage * kHugePage,
-            MADV_HUGEPAGE);
-  counts.resize(size);
-  return counts;
-}
-
 }  // namespace
 
 void add_counts(SparseCounts& counts, const SparseCounts& more, int sign) {
@@ -92,7 +76,7 @@ std::string pack_counts(const SparseCounts& counts) {
 
 SparseCounts unpack_counts(std::string_view bytes) {
   const char* in = bytes.data();
-  SparseCounts counts = in_huge_pages(read_varint(in));
+  SparseCounts counts(read_varint(in));
   for (std::uint64_t before = 0; auto& [key, count] : counts) {
     key = before += read_varint(in);
     count = static_cast<std::int64_t>(read_varint(in));
@@ -105,7 +89,7 @@ void KeyCounter::flush() {
   if (used_ + batch_.size() > slots_.size() / 8 * 5) {
     // Moving the counts costs as much as making them, so a table grows faster while that wastes little.
     const std::size_t size = slots_.size() < (1 << 20) ? 4 * slots_.size() : 2 * slots_.size();
-    const SparseCounts old = std::exchange(slots_, in_huge_pages(std::max(size, 2 * kBatch)));
+    const SparseCounts old = std::exchange(slots_, SparseCounts(std::max(size, 2 * kBatch)));
     for (const Slots slots(slots_); const auto& entry : old) {
       if (entry.second != 0) slots.find(entry.first) = entry;
     }
@@ -125,7 +109,7 @@ void KeyCounter::flush() {
 
 SparseCounts KeyCounter::take() {
   flush();
-  SparseCounts counts = in_huge_pages(used_ + 1);
+  SparseCounts counts(used_ + 1);
   std::size_t size = 0;
   for (const auto& entry : slots_) {
     counts[size] = entry;

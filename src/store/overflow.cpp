@@ -119,6 +119,14 @@ class Overflow {
   std::size_t total_bytes_ = 0;
 };
 
+/// A fault for each 4 KiB of a large array would often take as long as the work on it.
+void ask_for_huge_pages(char* array, std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array) % kHugePage;
+  if (bytes >= skipped + kHugePage)
+    madvise(array + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
+}
+
 /// Never destroyed: memory is freed to the last.
 std::atomic<Overflow*> overflow = nullptr;
 
@@ -148,8 +156,10 @@ void overflow_past(std::size_t budget_bytes, const std::string& scratch_folder) 
   } catch (const std::system_error& error) {
     throw fareflow::comm::OutOfRoom(error.what());
   }
-  if (memory == nullptr) memory = std::malloc(std::max<std::size_t>(bytes, 1));
+  if (memory != nullptr) return memory;
+  memory = std::malloc(std::max<std::size_t>(bytes, 1));
   if (memory == nullptr) throw std::bad_alloc();
+  ask_for_huge_pages(static_cast<char*>(memory), bytes);
   return memory;
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "core/archive.hpp"
+#include "comm/reduce.hpp"
 #include "engine/stage.hpp"
 #include "learn/apriori.hpp"
 #include "metro/patterns/trip_items.hpp"
@@ -72,7 +72,9 @@ class Itemsets : public Stage {
     const Baskets& baskets = bucket.get<CardBaskets>().baskets;
     counter_->add(baskets);
     if (!holding_) return;
-    held_bytes_ += held_.emplace_back(baskets).bytes();
+    if (held_.empty() || !held_.back().has_room_for(baskets)) held_.emplace_back().reserve(kHeldItems);
+    held_.back().append(baskets);
+    held_bytes_ += baskets.bytes();
     if (held_bytes_ > bucket.context().job().memory_per_rank / 8) let_go();
   }
 
@@ -97,6 +99,8 @@ class Itemsets : public Stage {
   }
 
  private:
+  static constexpr std::size_t kHeldItems = 1 << 20;  ///< in a batch: enough for huge pages
+
   void let_go() {
     holding_ = false;
     held_ = std::vector<Baskets>();
@@ -138,9 +142,8 @@ class Itemsets : public Stage {
     for (const StoredDays& stored : all_stored) rescan(context, stored);
     ItemsetCounts counts = counter_->counts();
     counter_.reset();
-    return from_bytes<ItemsetCounts>(
-        context.reduce([&] { return to_bytes(counts); },
-                       [&](std::string bytes) { counts.add(from_bytes<ItemsetCounts>(std::move(bytes))); }));
+    return comm::reduce(context, std::move(counts),
+                        [](ItemsetCounts& into, const ItemsetCounts& from) { into.add(from); });
   }
 
   void finish_round(Context& context) {
