@@ -25,7 +25,7 @@ class Od : public TallyStage {
   }
 
   TallyShape tally_shape(Context& context) override {
-    days_ = tally_days(context, "od", "");
+    days_ = context.provide(OdDays{tally_days(context, "od", "")}).days;
     if (context.reported({"taps", "trips"}).within(context.observed({"od_counts"})).size() > 0) {
       context.note("od_counts and the cards' records share days, and are added up as different riders");
     }

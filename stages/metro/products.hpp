@@ -22,6 +22,11 @@ struct Flow {
   std::int64_t inferred;
 };
 
+/// From `od`: its days, with those that an update takes over.
+struct OdDays {
+  DayRange days;
+};
+
 /// From `od`, for each bucket of its cells.
 using Flows = std::vector<Flow>;
 

@@ -7,7 +7,7 @@
 namespace fareflow::stages {
 namespace {
 
-constexpr std::size_t kMostDenseCells = 1 << 18;
+constexpr std::size_t kMostDenseCells = 1 << 19;
 
 }  // namespace
 
@@ -16,11 +16,13 @@ struct Headcounts::Sparse {
 };
 
 Headcounts::Headcounts(std::size_t rows, std::size_t columns)
-    : columns_(columns),
+    : rows_(rows),
+      columns_(columns),
       dense_(rows * columns <= kMostDenseCells ? rows * columns : 0),
       sparse_(std::make_unique<Sparse>()) {}
 
 Headcounts::Headcounts(Headcounts&&) noexcept = default;
+Headcounts& Headcounts::operator=(Headcounts&&) noexcept = default;
 Headcounts::~Headcounts() = default;
 
 Headcounts::Cell& Headcounts::sparse_at(std::size_t row, std::size_t column) {

@@ -25,6 +25,7 @@ class Headcounts {
   Headcounts() : Headcounts(0, 0) {}
   Headcounts(std::size_t rows, std::size_t columns);
   Headcounts(Headcounts&&) noexcept;
+  Headcounts& operator=(Headcounts&&) noexcept;
   ~Headcounts();
 
   /// All that is added until the next call is one person's.
@@ -58,8 +59,10 @@ class Headcounts {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     std::vector<Entry> all = entries();
-    archive & all;
-    if (Archive::is_loading::value) add_others(all);
+    archive & rows_ & columns_ & all;
+    if (Archive::is_saving::value) return;
+    *this = Headcounts(rows_, columns_);
+    add_others(all);
   }
 
  private:
@@ -74,7 +77,7 @@ class Headcounts {
   }
   Cell& sparse_at(std::size_t row, std::size_t column);
 
-  std::size_t columns_;
+  std::size_t rows_, columns_;
   std::vector<Cell> dense_;  ///< empty for a large grid, most of whose cells stay empty
   std::unique_ptr<Sparse> sparse_;
   std::uint32_t person_ = 0;
@@ -93,3 +96,5 @@ class HeadcountStage : public engine::ReduceStage<Headcounts> {
 };
 
 }  // namespace fareflow::stages
+
+BOOST_IS_BITWISE_SERIALIZABLE(fareflow::stages::Headcounts::Entry)

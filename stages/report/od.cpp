@@ -63,12 +63,19 @@ class ReportOd : public ReduceStage<Headcounts> {
                          integer("peak", "the most on one day")}}}};
   }
 
+  void begin(Context& context) override {
+    if (!context.job().update) return;
+    if (auto bytes = find_earlier_counts(context, "report_od", ""))
+      kept_ = from_bytes<Sums>(std::move(*bytes));
+    if (kept_ && !only_adds_to(context, kept_->days)) kept_.reset();
+  }
+
   Headcounts start(Context& context) override { return station_pairs(context); }
 
   void add(Bucket& bucket, Headcounts& counts) override {
     for (const Flow& flow : bucket.get<Flows>()) {
       seen_ = {std::min(seen_.first, flow.day), std::max(seen_.second, flow.day)};
-      if (flow.mode == Mode::metro)
+      if (flow.mode == Mode::metro && !(kept_ && kept_->days.contains(flow.day)))
         add_day(counts, index(flow.origin), index(flow.destination), flow.observed + flow.inferred);
     }
   }
@@ -78,8 +85,14 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
   void finish(Context& context, Headcounts total) override {
-    if (context.job().update) add_unseen_days(context, total);
-    const std::vector<Headcounts::Entry> pairs = total.entries();
+    if (kept_) {
+      add_kept(context, total);
+    } else if (context.job().update) {
+      add_unseen_days(context, total);
+    }
+    const Sums sums{context.get<OdDays>().days, total.entries()};
+    keep_counts(context, to_bytes(sums), "");
+    const std::vector<Headcounts::Entry>& pairs = sums.pairs;
     std::vector<std::int64_t> trips(context.names().count<Station>());
     for (const Headcounts::Entry& pair : pairs) {
       trips[pair.row] += pair.amount;
@@ -99,6 +112,31 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
  private:
+  /// What a later update starts from, unless it takes days away: a peak cannot be undone.
+  struct Sums {
+    DayRange days;
+    std::vector<Headcounts::Entry> pairs;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive & days.first & days.last & pairs;
+    }
+  };
+
+  static bool only_adds_to(const Context& context, DayRange earlier) {
+    return context.job().replace_days.empty() &&
+           earlier.within(context.job().period).size() == earlier.size() &&
+           context.reported({"taps", "trips", "od_counts"}).within(earlier).size() == 0;
+  }
+
+  void add_kept(const Context& context, Headcounts& total) const {
+    const std::vector<Station> codes = station_codes(context, store::Results(context.job().previous));
+    for (const auto& [origin, destination, trips, peak] : kept_->pairs) {
+      total.add_overlapping({static_cast<std::int32_t>(codes[origin]),
+                             static_cast<std::int32_t>(codes[destination]), trips, peak});
+    }
+  }
+
   static void add_day(Headcounts& counts, Value origin, Value destination, std::int64_t trips) {
     counts.add_overlapping(
         {static_cast<std::int32_t>(origin), static_cast<std::int32_t>(destination), trips, trips});
@@ -125,6 +163,7 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
   std::size_t stations_ = 120;
+  std::optional<Sums> kept_;
   std::pair<Day, Day> seen_{std::numeric_limits<Day>::max(), std::numeric_limits<Day>::min()};
 };
 

@@ -218,6 +218,9 @@ def test_updates_of_damaged_taps_equal_a_full_run_with_the_same_repair_model(des
     run("full", days.values(), "trips.model=../first")
     assert_same(desk, "second")
     assert desk.tables("second")["report_od"] == desk.tables("full")["report_od"]
+    # The kept sums cannot serve where a day goes.
+    run("again", [days[dates[4]]], "update=true", "previous=../second", f"replace_days=[{dates[4]}]")
+    assert desk.tables("again")["report_od"] == desk.tables("full")["report_od"]
     assert filled("second", dates[10:]) == filled("full", dates[10:]) != []
     # The cards' other days have counted: without them the fills are others.
     run("alone", [days[day] for day in dates[9:]], "update=true", "previous=../first", "trips.history=inputs")
