@@ -81,7 +81,7 @@ void fuzz_tables(std::string_view text) {
 
 void fuzz_sheet(std::string_view text) try {
   if (!text.starts_with('<')) return;
-  const xlsx::Shared shared{"file", {"first", "second"}, {{}, {.is_time = true}, {.digits = 5}}};
+  const SharedCells shared{"file", {"first", "second"}, {{}, {.is_time = true}, {.digits = 5}}};
   const auto open = [&] {
     return [rest = text](std::span<char> buffer) mutable {
       const std::size_t count = rest.copy(buffer.data(), buffer.size());

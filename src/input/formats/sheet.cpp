@@ -6,7 +6,6 @@
 
 #include "core/error.hpp"
 #include "input/formats/cell_block.hpp"
-#include "input/parse_number.hpp"
 
 namespace fareflow::input {
 namespace {
@@ -57,8 +56,6 @@ class RowStream final : public BlockStream {
 };
 
 }  // namespace
-
-std::string spell_cell(double number) { return spell_number(number, 1e15, fmt::format("{:.15g}", number)); }
 
 SheetHead read_head(const NextRow& next) {
   SheetHead head;

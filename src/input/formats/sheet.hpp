@@ -32,9 +32,6 @@ inline std::unique_ptr<Workbook> open_workbook(const InputFile& file) {
   return file.format == Format::xlsx ? open_xlsx(file) : open_xls(file);
 }
 
-/// A spreadsheet keeps 15 digits of a number.
-std::string spell_cell(double number);
-
 /// The first rows that are not empty, filled up to one width.
 struct SheetHead {
   Grid cells;

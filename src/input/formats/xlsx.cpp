@@ -1,5 +1,5 @@
-// FreeXL reads xlsx too, but gives inline strings as empty, a formula's text as 0 and rich text as its last
-// run, all in silence. So the parts come from libarchive, and Boost's RapidXML parses them.
+// The parts come from libarchive, and Boost's RapidXML parses them. FreeXL would give inline strings as
+// empty, a formula's text as 0 and rich text as its last run, all in silence.
 #include <algorithm>
 #include <map>
 
@@ -15,24 +15,6 @@ namespace {
 using namespace xlsx;
 
 constexpr std::int64_t kLargestPart = 1 << 30;
-
-Style built_in_style(int id) {
-  return {.is_time = (id >= 14 && id <= 22) || (id >= 27 && id <= 36) || (id >= 45 && id <= 47) ||
-                     (id >= 50 && id <= 58)};
-}
-
-Style style_of(std::string_view format) {
-  if (format.find_first_not_of('0') == std::string_view::npos) return {.digits = format.size()};
-  // Letters in quotes and brackets, or after an escape, are no fields of a date.
-  for (std::size_t at = 0; at < format.size(); ++at) {
-    const char letter = format[at];
-    if (letter == '"' || letter == '[')
-      at = std::min(format.find(letter == '[' ? ']' : '"', at + 1), format.size());
-    if (letter == '\\' || letter == '_' || letter == '*') ++at;
-    if (std::string_view("ymdhsYMDHS").find(letter) != std::string_view::npos) return {.is_time = true};
-  }
-  return {};
-}
 
 class Xlsx final : public Workbook {
  public:
@@ -94,20 +76,18 @@ class Xlsx final : public Workbook {
 
   void read_styles() {
     const Element* styles = parse("xl/styles.xml");
-    std::map<int, Style> own;
+    std::map<int, std::string> own;
     for (const Element* format = child(child(styles, "numFmts"), "numFmt"); format != nullptr;
          format = following(format))
-      own[to_integer(attribute(format, "numFmtId"))] = style_of(attribute(format, "formatCode"));
+      own[to_integer(attribute(format, "numFmtId"))] = attribute(format, "formatCode");
     for (const Element* style = child(child(styles, "cellXfs"), "xf"); style != nullptr;
-         style = following(style)) {
-      const int id = to_integer(attribute(style, "numFmtId"));
-      shared_.styles.push_back(own.contains(id) ? own[id] : built_in_style(id));
-    }
+         style = following(style))
+      shared_.styles.push_back(style_of(to_integer(attribute(style, "numFmtId")), own));
   }
 
   Unpacked zip_;
   std::vector<ZipMember> members_;
-  Shared shared_;
+  SharedCells shared_;
   Xml xml_;
   std::vector<Sheet> sheets_;
   std::vector<std::string> parts_;

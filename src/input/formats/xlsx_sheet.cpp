@@ -2,13 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
-#include <map>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "input/parse_number.hpp"
 
 namespace fareflow::input::xlsx {
 namespace {
@@ -67,9 +64,9 @@ std::size_t find_tag(std::string_view text, std::string_view name, std::size_t f
   return std::string_view::npos;
 }
 
-/// The last row of each merged range, by its first row and column. They are listed after the rows.
-std::map<std::pair<int, int>, int> merged_ranges(ReadBytes read, const std::string& file) {
-  std::map<std::pair<int, int>, int> ranges;
+/// They are listed after the rows.
+MergedCells merged_ranges(ReadBytes read, const std::string& file) {
+  MergedCells ranges;
   Window window;
   window.open(std::move(read));
   Xml xml;
@@ -84,7 +81,7 @@ std::map<std::pair<int, int>, int> merged_ranges(ReadBytes read, const std::stri
       const std::string_view range =
           attribute(xml.parse(std::string(text.substr(start, end - start)) + "/>", file), "ref");
       const Place first = cell_place(range.substr(0, range.find(':')));
-      ranges[{first.row, first.column}] = cell_place(range.substr(range.find(':') + 1)).row;
+      ranges.add(first.row, cell_place(range.substr(range.find(':') + 1)).row, first.column);
     }
     window.drop(text.size());
   }
@@ -93,7 +90,7 @@ std::map<std::pair<int, int>, int> merged_ranges(ReadBytes read, const std::stri
 
 class Sheet {
  public:
-  Sheet(const std::function<ReadBytes()>& open, const Shared& shared)
+  Sheet(const std::function<ReadBytes()>& open, const SharedCells& shared)
       : shared_(shared), merged_(merged_ranges(open(), shared.file)) {
     window_.open(open());
     const std::string_view text = window_.peek(kLongestRow / 4);
@@ -120,7 +117,7 @@ class Sheet {
       cells.resize(column);
       cells.push_back(read_cell(cell));
     }
-    fill_merged(cells);
+    merged_.fill(line_, cells);
     row_ = following(row_);
     return line_;
   }
@@ -155,41 +152,11 @@ class Sheet {
     const bool is_number = (type.empty() || type == "n") &&
                            std::from_chars(value.begin(), value.end(), number).ptr == value.end();
     if (!is_number) return std::string(value);
-    const std::size_t style = std::max(to_integer(attribute(cell, "s")), 0);
-    return spell(number, style < shared_.styles.size() ? shared_.styles[style] : Style{});
+    return shared_.spell(number, std::max(to_integer(attribute(cell, "s")), 0));
   }
 
-  std::string spell(double number, Style style) const {
-    constexpr double kLastSerial = 73500;
-    if (style.is_time && number >= 0 && number < kLastSerial) {
-      const Seconds seconds = std::llround(number * kDay);
-      if (number < 2)
-        return fmt::format("{:02}:{:02}:{:02}", seconds / kHour, seconds / 60 % 60, seconds % 60);
-      // The count from 1900 includes a 29 February that never was.
-      const Day day_zero = shared_.counts_from_1904 ? new_year(1904) : new_year(1900) - (number < 61 ? 1 : 2);
-      return format_time(start_of(day_zero) + seconds);
-    }
-    std::string text = spell_cell(number);
-    if (text.size() < style.digits && all_digits(text)) text.insert(0, style.digits - text.size(), '0');
-    return text;
-  }
-
-  /// A cell that is merged with those below it holds for each of their rows.
-  void fill_merged(std::vector<std::string>& cells) {
-    std::erase_if(carried_, [&](const auto& entry) { return entry.second.first < line_; });
-    for (const auto& [column, carried] : carried_) {
-      if (column >= cells.size()) cells.resize(column + 1);
-      cells[column] = carried.second;
-    }
-    for (std::size_t column = 0; !merged_.empty() && column < cells.size(); ++column) {
-      const auto range = merged_.find({line_, column});
-      if (range != merged_.end()) carried_[column] = {range->second, cells[column]};
-    }
-  }
-
-  const Shared& shared_;
-  std::map<std::pair<int, int>, int> merged_;
-  std::map<std::size_t, std::pair<int, std::string>> carried_;  ///< by column: until which row, and what
+  const SharedCells& shared_;
+  MergedCells merged_;
   Window window_;
   std::string row_end_;
   std::string data_end_;
@@ -241,7 +208,7 @@ std::string text_of(const Element* string) {
   return text;
 }
 
-NextRow sheet_rows(const std::function<ReadBytes()>& open, const Shared& shared) {
+NextRow sheet_rows(const std::function<ReadBytes()>& open, const SharedCells& shared) {
   return [sheet = std::make_shared<Sheet>(open, shared)](std::vector<std::string>& cells) {
     return sheet->next(cells);
   };

@@ -8,6 +8,7 @@
 #include <boost/property_tree/detail/rapidxml.hpp>
 
 #include "input/formats/sheet.hpp"
+#include "input/formats/sheet_cells.hpp"
 #include "input/formats/window.hpp"
 
 namespace fareflow::input::xlsx {
@@ -35,21 +36,7 @@ int to_integer(std::string_view text);
 /// Of a string's element, in which each change of font begins a run.
 std::string text_of(const Element* string);
 
-/// What a number format makes of a number.
-struct Style {
-  bool is_time = false;
-  std::size_t digits = 0;  ///< `00000` shows 7 as 00007
-};
-
-/// What the sheets of one workbook share.
-struct Shared {
-  std::string file;
-  std::vector<std::string> strings;
-  std::vector<Style> styles;
-  bool counts_from_1904 = false;
-};
-
 /// Reads a sheet's XML in pieces, so that a million rows take little memory. `open` is called twice.
-NextRow sheet_rows(const std::function<ReadBytes()>& open, const Shared& shared);
+NextRow sheet_rows(const std::function<ReadBytes()>& open, const SharedCells& shared);
 
 }  // namespace fareflow::input::xlsx
