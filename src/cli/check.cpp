@@ -53,7 +53,9 @@ void read_samples(Findings& findings) {
     inputs.loaded.push_back({&schema, account, engine::days_of(schema, account, job)});
     findings.inputs.push_back({&schema, std::move(sample)});
   }
+  // Each refuses what a run would.
   build_calendar(job, inputs);
+  service_day_start_for(job, inputs);
 
   const auto [names, codes] = dictionary.finish();
   findings.names = names;
@@ -158,11 +160,17 @@ std::string describe_input(const CheckedInput& checked, const Findings& findings
   std::string text =
       fmt::format("{}: {}\n  {} {} rows: {} ignored, {} rejected\n", schema.name, describe_files(layouts),
                   sample.whole ? "all" : "a sample of", account.read, account.ignored, account.rejected);
-  for (const auto& [cause, rows] : account.causes) {
-    text += fmt::format("    {} like {} line {}: {}\n", rows.rows,
-                        layouts[rows.first.file.first].files[rows.first.file.second].name, rows.first.line,
-                        cause);
-  }
+  const auto list = [&](const std::map<std::string, input::Account::Cause>& causes) {
+    for (const auto& [cause, rows] : causes) {
+      text += fmt::format("    {} like {} line {}: {}\n", rows.rows,
+                          layouts[rows.first.file.first].files[rows.first.file.second].name, rows.first.line,
+                          cause);
+    }
+  };
+  list(account.causes);
+  if (account.emptied > 0)
+    text += fmt::format("  {} rows are kept without a cell that cannot be read\n", account.emptied);
+  list(account.emptied_for);
   std::set<std::string> unused;
   for (const auto& [file, binding] : sample.bindings) {
     for (const int column : binding.unused) unused.insert(describe_columns({column}, binding));

@@ -39,9 +39,11 @@ bool Account::has_dates_alone() const {
 void Account::merge(const Account& other) {
   read += other.read;
   rejected += other.rejected;
+  emptied += other.emptied;
   passed_over += other.passed_over;
   for (const auto& [reason, rows] : other.ignored_for) ignore(reason, rows);
   for (const auto& [kind, cause] : other.causes) causes[kind].merge(cause);
+  for (const auto& [kind, cause] : other.emptied_for) emptied_for[kind].merge(cause);
   for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
   main_times.merge(other.main_times);
   all_times.merge(other.all_times);
@@ -79,16 +81,19 @@ void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& la
         fmt::format("{}: {} holds no rows below its header. Export it again, or name another file",
                     schema.name, layouts[0].files[0].name));
   }
-  if (static_cast<double>(account.rejected) <= max_rejected * static_cast<double>(account.read)) return;
+  // Many bad cells, even optional ones, are the sign of a wrong column or of words that are not mapped.
+  const std::int64_t faulty = account.rejected + account.emptied;
+  if (static_cast<double>(faulty) <= max_rejected * static_cast<double>(account.read)) return;
 
   std::vector<Account::Cause> causes;
-  causes.reserve(account.causes.size());
-  for (const auto& entry : account.causes) causes.push_back(entry.second);
+  for (const auto* kinds : {&account.causes, &account.emptied_for}) {
+    for (const auto& entry : *kinds) causes.push_back(entry.second);
+  }
   std::ranges::stable_sort(causes, std::greater{}, &Account::Cause::rows);
   causes.resize(std::min<std::size_t>(causes.size(), 5));
   std::string message = fmt::format(
-      "{}: {} of {} rows were rejected, and max_rejected allows a share of {}. The commonest reasons:\n",
-      schema.name, account.rejected, account.read, max_rejected);
+      "{}: {} of {} rows {}, and max_rejected allows a share of {}. The commonest reasons:\n", schema.name,
+      faulty, account.read, account.emptied > 0 ? "cannot be read in full" : "were rejected", max_rejected);
   for (const auto& [rows, first] : causes) {
     message += fmt::format("  {} like {} line {}: {}\n", rows,
                            layouts[first.file.first].files[first.file.second].name, first.line,

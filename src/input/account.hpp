@@ -38,7 +38,7 @@ struct TimeRange {
 
 /// What became of an input's rows while they were read. Each rank keeps one, and they merge in any order.
 struct Account {
-  /// The rows rejected for one kind of reason, and the first of them.
+  /// The rows with one kind of fault, and the first of them.
   struct Cause {
     std::int64_t rows = 0;
     Reject first;
@@ -57,9 +57,11 @@ struct Account {
   std::int64_t read = 0;
   std::int64_t ignored = 0;
   std::int64_t rejected = 0;
+  std::int64_t emptied = 0;      ///< rows that were kept without an optional cell which could not be read
   std::int64_t passed_over = 0;  ///< repeated headers and totals, which are no records and so not `read`
   std::map<std::string, std::int64_t> ignored_for;  ///< by reason
-  std::map<std::string, Cause> causes;
+  std::map<std::string, Cause> causes;              ///< of the rejected rows
+  std::map<std::string, Cause> emptied_for;
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
@@ -72,7 +74,8 @@ struct Account {
   void ignore(const std::string& reason, std::int64_t rows = 1);
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & read & ignored & rejected & passed_over & ignored_for & causes & clues & main_times & all_times;
+    archive & read & ignored & rejected & emptied & passed_over & ignored_for & causes & emptied_for;
+    archive & clues & main_times & all_times;
   }
 };
 
@@ -84,7 +87,7 @@ Spellings first_spellings(const std::vector<Layout>& layouts);
 /// Settles them by the account's clues. True if the input must be read again.
 bool settle(const std::vector<Layout>& layouts, const Account& account, Spellings& spellings);
 
-/// Throws if an input of records is empty, or if too large a share of the rows was rejected.
+/// Throws if an input of records is empty, or if too large a share of the rows could not be read in full.
 void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& layouts, const Account& account,
                         double max_rejected);
 

@@ -9,8 +9,9 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "input/matrix.hpp"
 #include "input/parse_time.hpp"
-#include "input/reshape.hpp"
+#include "input/tides.hpp"
 #include "input/words.hpp"
 
 namespace fareflow::input {

@@ -262,12 +262,9 @@ Value CellReader::to_value(double number) const {
   }
   // The bits of the tiniest negative numbers are those of kUnreadable.
   if (std::abs(number) < 1e-300) return from_number(0);
-  if (role_.kind == Kind::number || std::abs(number) <= (role_.kind == Kind::latitude ? 90 : 180))
-    return from_number(number);
-  // Among millions of taps, one wild position is only a bad row.
-  if (context_.schema.records || std::abs(number) > 180) return kUnreadable;
-  stop(fmt::format("{} is no latitude. Are latitude and longitude swapped? Name their columns in {}.columns",
-                   number, context_.layout.setting));
+  const bool fits =
+      role_.kind == Kind::number || std::abs(number) <= (role_.kind == Kind::latitude ? 90 : 180);
+  return fits ? from_number(number) : kUnreadable;
 }
 
 void CellReader::note(std::uint32_t clues, std::string_view text) {

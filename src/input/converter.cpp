@@ -21,7 +21,6 @@ Converter::Converter(const Layout& layout, FileKey file, Spelling spelling, Dict
                      Harvest& harvest)
     : schema_(*harvest.rows.schema),
       file_(file),
-
       harvest_(harvest),
       context_{schema_,
                layout,
@@ -168,7 +167,6 @@ Converter::Cells Converter::stations_by_line(Cells stations) {
   return cells;
 }
 
-// In every schema, a latitude is followed by its longitude.
 // Midnight is a time of day only if the other dates have times too.
 void Converter::split_dates() {
   const int date_role = schema_.find(Kind::date);
@@ -186,6 +184,7 @@ void Converter::split_dates() {
   }
 }
 
+// In every schema, a latitude is followed by its longitude.
 void Converter::convert_positions() {
   for (int lat_role = 0; lat_role < std::ssize(schema_.roles); ++lat_role) {
     if (schema_.roles[lat_role].kind != Kind::latitude || !binding_.roles[lat_role].given()) continue;

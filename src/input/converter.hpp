@@ -54,6 +54,11 @@ class Converter {
   Value ignored_action() const;
   /// True if the row is ignored on purpose.
   bool settle_doubtful(std::size_t row);
+  void refuse_swapped_position(std::size_t row);
+  /// Keeps a row without its unreadable cells.
+  void empty_cells(std::size_t row);
+  /// Why a cell is kUnreadable: without its text, and with it.
+  std::pair<std::string, std::string> complaints(int role, std::size_t row);
   std::string text_of(int role, std::size_t row);
   void settle_broken(const BrokenRow& row);
   void reject(std::int64_t line, const std::string& cause, std::string reason);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <span>
 #include <string_view>
@@ -8,40 +9,33 @@
 #include "input/account.hpp"
 #include "input/block.hpp"
 
+// Two kinds of table do not hold one record in each row and one role in each column: see matrix.hpp and
+// tides.hpp.
 namespace fareflow::input {
 
-// Two kinds of table do not hold one role in each column. They are read through a block with made columns.
+/// The records that are made of a block's rows.
+struct MadeRows {
+  std::vector<std::size_t> rows;                       ///< where each comes from
+  std::map<int, std::vector<std::string_view>> cells;  ///< by column, from kFirstMadeColumn on
+  std::deque<std::string> texts;                       ///< of the cells that the source lacks
+  std::vector<BrokenRow> broken;
+};
 
-/// Whether these are the header keys of TIDES `fare_transactions`.
-bool is_tides(const InputSchema& schema, const std::vector<std::string>& keys);
-/// Gives the roles that the job leaves open their TIDES columns.
-void bind_tides(Binding& binding, const std::vector<std::string>& keys, const InputSchema& schema,
-                const Layout& layout);
-
-/// If the header names destinations, as a wide OD matrix does, binds the roles that are left to its cells.
-/// `below` are the first rows under the header.
-void bind_matrix(Binding& binding, std::span<const std::vector<std::string>> below, const InputSchema& schema,
-                 const Layout& layout);
-
+/// Those records, with the made columns beside the source's.
 class ReshapedBlock final : public Block {
  public:
-  /// A matrix becomes a row for each cell that has a value. Totals and repeated headers go into `account`.
+  /// Totals and repeated headers go into `account`.
   void reset(Block& source, const Binding& binding, const InputSchema& schema, Account& account);
 
-  std::size_t size() const override { return rows_.size(); }
+  std::size_t size() const override { return made_.rows.size(); }
   std::span<const std::string_view> cells(int column) override;
   TimeCells times(int column) override;
-  std::int64_t line(std::size_t row) const override { return source_->line(rows_[row]); }
+  std::int64_t line(std::size_t row) const override { return source_->line(made_.rows[row]); }
 
  private:
-  void melt(const Binding& binding, int origin, Account& account);
-  void read_tides(const Binding& binding);
-
   Block* source_ = nullptr;
-  std::vector<std::size_t> rows_;  ///< of the source
-  std::map<int, std::vector<std::string_view>> cells_;
+  MadeRows made_;
   std::vector<Seconds> times_;
-  std::vector<std::string> destinations_;
 };
 
 }  // namespace fareflow::input

@@ -26,6 +26,11 @@ Role required(Role optional, Need need = Need::value) {
   return optional;
 }
 
+Role decisive(Role role) {
+  role.decisive = true;
+  return role;
+}
+
 std::vector<InputSchema> make_schemas() {
   using enum Kind;
   const Role passenger =
@@ -44,14 +49,14 @@ std::vector<InputSchema> make_schemas() {
   const Role line = named("line", Domain::line, {"线路", "线路名称"});
   const Role direction = named("direction", Domain::label, {"方向"});
   const Role vehicle = named("vehicle", Domain::vehicle, {"车辆", "车牌号"});
-  const Role place_in_line = role("sequence", sequence, {"站序", "序号"});
-  const Role mode = one_of("mode", {"metro", "bus"});
+  const Role place_in_line = decisive(role("sequence", sequence, {"站序", "序号"}));
+  const Role mode = decisive(one_of("mode", {"metro", "bus"}));
   const Role card_type = one_of("card_type", {"single", "stored"}, {"卡类型"});
   const Role fare = role("fare", number, {"票价", "交易金额"});
   const Role lat = role("lat", latitude, {"latitude", "纬度"});
   const Role lon = role("lon", longitude, {"longitude", "lng", "long", "经度"});
   const Role day = required(role("date", date, {"日期"}));
-  const Role time_of_day = role("time", clock, {"hour", "时间", "时段"});
+  const Role time_of_day = decisive(role("time", clock, {"hour", "时间", "时段"}));
   const Role other_columns = role("rest", rest);
 
   return {
@@ -60,7 +65,7 @@ std::vector<InputSchema> make_schemas() {
        {day, required(one_of("kind", {"holiday", "workday"})), role("name", text)}},
       {"aliases",
        Space::everywhere,
-       {required(role("name", text)), required(role("station", text)), role("line", text)}},
+       {required(role("name", text)), required(role("station", text)), decisive(role("line", text))}},
       // Its rows are made from the feeds: the names of the stops and routes that records may give by id.
       {"gtfs", Space::everywhere, {one_of("of", {"stop", "route"}), role("id", text), role("name", text)}},
       {"rail_stations", Space::everywhere, {rail_station, city, lat, lon}},
@@ -68,7 +73,7 @@ std::vector<InputSchema> make_schemas() {
       {"stations", Space::everywhere, {required(station), role("name", text), lat, lon}},
       {"network",
        Space::everywhere,
-       {required(line), named("branch", Domain::label), place_in_line, required(station),
+       {required(line), decisive(named("branch", Domain::label)), place_in_line, required(station),
         role("run_seconds", number), role("metres", number), role("headway_seconds", number),
         role("capacity", number), lat, lon, one_of("oneway", {"no", "yes"})}},
       {"transfers",
@@ -81,10 +86,12 @@ std::vector<InputSchema> make_schemas() {
         required(lon)}},
       {"observed_routes",
        Space::everywhere,
-       {origin, destination, required(role("via", text), Need::column), required(role("share", number))}},
+       {origin, destination, decisive(required(role("via", text), Need::column)),
+        required(role("share", number))}},
       {"bus_stops",
        Space::everywhere,
-       {required(line), direction, place_in_line, required(station), stop_id, required(lat), required(lon)}},
+       {required(line), decisive(direction), place_in_line, required(station), stop_id, required(lat),
+        required(lon)}},
       {"roads",
        Space::everywhere,
        {required(role("from_lat", latitude)), required(role("from_lon", longitude)),
@@ -103,7 +110,7 @@ std::vector<InputSchema> make_schemas() {
        {passenger, required(departure),
         required(named("from_station", Domain::rail_station, {"出发站", "发站", "上车站"})),
         required(named("to_station", Domain::rail_station, {"到达站", "到站", "下车站"})), ticket_id,
-        one_of("status", {"valid", "refunded"}, {"状态"}),
+        decisive(one_of("status", {"valid", "refunded"}, {"状态"})),
         role("arrival", time, {"arrival_time", "到达时间"}), train,
         one_of("ticket_type", {"adult", "student", "child"}, {"票种"}),
         named("seat_class", Domain::label, {"席别"}), fare, other_columns},
@@ -111,10 +118,10 @@ std::vector<InputSchema> make_schemas() {
       {"passengers",
        Space::passengers,
        {passenger, named("native_city", Domain::city, {"籍贯"}), role("birth_year", integer, {"出生年份"})}},
-      {"residence_labels", Space::passengers, {passenger, role("year", integer), city}},
+      {"residence_labels", Space::passengers, {passenger, decisive(role("year", integer)), city}},
       {"ring_labels",
        Space::passengers,
-       {passenger, departure, ticket_id, required(role("ring", text)),
+       {passenger, decisive(departure), decisive(ticket_id), required(role("ring", text)),
         one_of("purpose", {"business", "family", "tourism", "study", "commute", "other"})},
        false,
        {"departure", "ticket_id"}},

@@ -45,6 +45,8 @@ struct Role {
   Domain domain = Domain::label;
   std::vector<std::string> choices;
   std::vector<std::string> headers;  ///< other names under which exports have it
+  /// An empty cell says something too, so one that cannot be read is not taken for empty.
+  bool decisive = false;
 };
 
 /// Where an input's rows go. Passengers and cards are separate sets of people.

@@ -1,20 +1,22 @@
 // The Converter's second half: which rows stay, and the account of those that do not.
 #include <algorithm>
+#include <cmath>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
 #include "core/text.hpp"
 #include "input/converter.hpp"
-#include "input/parse_time.hpp"
+#include "input/parse_number.hpp"
 #include "input/usual_time.hpp"
 #include "input/words.hpp"
 
 namespace fareflow::input {
 namespace {
 
-/// The line that a database's client draws under a header, or the mark with which DOS ends a file.
-bool is_rule(const std::string& cell) { return cell.find_first_not_of("-=+ \x1A") == std::string::npos; }
+/// The line that a database's client draws under a header, Markdown's fence, or the mark with which DOS ends
+/// a file.
+bool is_rule(const std::string& cell) { return cell.find_first_not_of("-=+` \x1A") == std::string::npos; }
 
 /// At most 60 bytes of it, cut between characters.
 std::string excerpt(std::string_view cell) {
@@ -53,13 +55,15 @@ void Converter::sift() {
     }
   }
 
-  // A repeated header fails to be a record by its date. In other inputs it is found by comparing.
+  // A repeated header or a total fails to be a record by its date. In other inputs they are found by
+  // comparing.
   if (!schema_.records && !binding_.header.empty() && !binding_.used.empty()) {
     const Cells cells = block_->cells(binding_.used.front());
     for (const std::string& name : binding_.header) {
       if (!name.empty())
         doubt([&](std::size_t row) { return cells[row].ends_with(name); });  // after any mark
     }
+    if (schema_.space != Space::counts) doubt([&](std::size_t row) { return names_a_total(cells[row]); });
   }
 
   auto dropped = static_cast<std::size_t>(ignored);
@@ -88,29 +92,70 @@ Value Converter::ignored_action() const { return std::ssize(schema_.roles[action
 
 bool Converter::settle_doubtful(std::size_t row) {
   fates_[row] = Fate::dropped;
-  int faulty = -1;
-  for (int role = 0; role < std::ssize(schema_.roles) && faulty < 0; ++role) {
+  bool faulty = false;
+  int fatal = -1;
+  for (int role = 0; role < std::ssize(schema_.roles) && fatal < 0; ++role) {
     const Value value = binding_.roles[role].given() ? values_of(role)[row] : 0;
-    if (value == kUnreadable || (value == kMissing && schema_.roles[role].need == Need::value)) faulty = role;
+    const bool needed = schema_.roles[role].need == Need::value;
+    if (value != kUnreadable && !(value == kMissing && needed)) continue;
+    faulty = true;
+    if (needed || schema_.roles[role].decisive) fatal = role;
   }
   const bool ignored = action_ >= 0 && values_of(action_)[row] == ignored_action();
   if (binding_.shape != Shape::matrix) {
     std::vector<std::string> cells(binding_.width);
     for (int column = 0; column < binding_.width; ++column) cells[column] = block_->cells(column)[row];
-    if (passes_over(cells, block_->line(row), faulty >= 0)) return false;
+    if (passes_over(cells, block_->line(row), faulty)) return false;
   }
   if (ignored) return true;
+  // Among millions of taps, one wild position is only a bad cell.
+  if (faulty && !schema_.records) refuse_swapped_position(row);
 
-  if (faulty < 0) {
+  if (fatal < 0) {
     fates_[row] = Fate::kept;
-  } else if (const std::string& role = schema_.roles[faulty].name; values_of(faulty)[row] == kMissing) {
+    if (faulty) empty_cells(row);
+  } else if (const std::string& role = schema_.roles[fatal].name; values_of(fatal)[row] == kMissing) {
     reject(block_->line(row), role + " is missing", role + " is missing");
   } else {
-    const std::string complaint = readers_[faulty].complaint();
-    reject(block_->line(row), role + " " + complaint,
-           fmt::format("{} '{}' {}", role, excerpt(text_of(faulty, row)), complaint));
+    auto [cause, reason] = complaints(fatal, row);
+    reject(block_->line(row), cause, std::move(reason));
   }
   return false;
+}
+
+void Converter::refuse_swapped_position(std::size_t row) {
+  for (int role = 0; role < std::ssize(schema_.roles); ++role) {
+    if (schema_.roles[role].kind != Kind::latitude || !binding_.roles[role].given() ||
+        values_of(role)[row] != kUnreadable)
+      continue;
+    std::uint32_t clues = 0;
+    const auto degrees =
+        parse_number(normalise(text_of(role, row)), Expect::no_thousands, context_.spelling.decimal, clues);
+    if (!degrees || std::abs(*degrees) > 180) continue;
+    throw InputError(fmt::format(
+        "{} line {}: {} is no latitude. Are latitude and longitude swapped? Name their columns in {}.columns",
+        context_.file.name, block_->first_line + block_->line(row), *degrees, context_.layout.setting));
+  }
+}
+
+void Converter::empty_cells(std::size_t row) {
+  Account& account = harvest_.account;
+  ++account.emptied;
+  for (int role = 0; role < std::ssize(schema_.roles); ++role) {
+    if (!binding_.roles[role].given() || values_of(role)[row] != kUnreadable) continue;
+    auto [cause, reason] = complaints(role, row);
+    account.emptied_for[cause].merge({1, {file_, block_->first_line + block_->line(row), std::move(reason)}});
+    values_of(role)[row] = kMissing;
+    // Half a position is none. In every schema, a latitude is followed by its longitude.
+    if (const Kind kind = schema_.roles[role].kind; is_degrees(kind))
+      values_of(kind == Kind::latitude ? role + 1 : role - 1)[row] = kMissing;
+  }
+}
+
+std::pair<std::string, std::string> Converter::complaints(int role, std::size_t row) {
+  const std::string& name = schema_.roles[role].name;
+  const std::string complaint = readers_[role].complaint();
+  return {name + " " + complaint, fmt::format("{} '{}' {}", name, excerpt(text_of(role, row)), complaint)};
 }
 
 std::string Converter::text_of(int role, std::size_t row) {
@@ -147,8 +192,12 @@ bool Converter::passes_over(const std::vector<std::string>& cells, std::int64_t 
   const auto is_subtotal = [&](int column) {
     return column < std::ssize(cells) && names_a_total(cells[column]);
   };
+  // A stop may be called "Total", but then its row has no gaps.
+  const auto is_gap = [&](int column) { return column < std::ssize(cells) && trim(cells[column]).empty(); };
   const bool no_record =
       repeats_header(cells, line) ||
+      (!schema_.records && schema_.name != "gtfs" && names_a_total(*first) &&
+       std::ranges::any_of(binding_.used, is_gap)) ||
       (faulty && ((begins_a_total(*first) && std::ranges::none_of(cells, is_time)) ||
                   (schema_.space == Space::counts && std::ranges::any_of(binding_.used, is_subtotal)) ||
                   (*first != "-" && std::ranges::all_of(cells, is_rule))));

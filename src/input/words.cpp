@@ -43,6 +43,8 @@ bool is_spreadsheet_error(std::string_view text) {
 
 bool names_a_total(std::string_view text) {
   if (text.ends_with(':')) text.remove_suffix(1);
+  // It is asked of every row of a list of passengers, whose ids have digits.
+  if (std::ranges::any_of(text, [](char c) { return c >= '0' && c <= '9'; })) return false;
   return std::ranges::count(kTotals, fold(text)) > 0;
 }
 

@@ -55,6 +55,7 @@ TEST(Forms, AllGiveTheCleanRows) {
           "\xEF\xBB\xBF" + clean,
           clean.substr(0, clean.size() - 1),
           clean + "\x1A",
+          "```csv\n" + clean + "```\n",
           "sep=^\n" + replaced(clean, ",", "^"),
           "Taps of 5 January\n\"made by\nsomebody\",,\n\n" + clean,
           kHeader + "\n" + kOut + ",,,\n \n" + kIn + "\n\n",
@@ -154,7 +155,28 @@ TEST(Forms, Numbers) {
   expect_rows(read_cells("fare", {"1,234", "2,5", "1.234", "1 234,5 €"}), {"1.234", "2.5", "1234", "1234.5"});
   expect_rows(read_cells("fare", {"", "-", "NA", "N/A", "NULL", "NaN", "\\N"}), Lines(7, ""));
   EXPECT_THAT(read_cells("fare", {"1,234"}).refusal, HasSubstr("inputs.taps.decimal"));
-  EXPECT_EQ(read_cells("fare", {"1,23,4", "inf", "#REF!"}).rejects.size(), 3);
+  EXPECT_EQ(read_cells("fare", {"1,23,4", "inf", "#REF!"}).emptied,
+            Lines{"3 from 2: fare '1,23,4' is not a number"});
+}
+
+TEST(Forms, AnUnreadableOptionalCellCostsNoRow) {
+  const Reading taps = read("taps", {R"(card,time,action,mode,station,card_type,lat,lon
+1,2019-01-05,board,,#REF!,gold,22.5,114
+2,2019-01-05,board,,A,stored,222.5,114
+3,2019-01-05,board,ferry,A,gold,,
+)"});
+  expect_rows(taps, {"1|2019-01-05 00:00:00|board|22.5|114", "2|2019-01-05 00:00:00|board|A|stored"},
+              {"4: mode 'ferry' is none of metro, bus (map it under `values`)"});
+  EXPECT_THAT(taps.emptied, ::testing::ElementsAre(HasSubstr("1 from 2: card_type 'gold'"),
+                                                   HasSubstr("1 from 3: lat '222.5'"),
+                                                   HasSubstr("1 from 2: station '#REF!'")));
+  // Without its row, the line would pass B by.
+  expect_rows(read("network", {"line,sequence,station,metres\n1,1,A,\n1,2,B,ca. 900\n1,3,C,800\n"}),
+              {"1|1|A", "1|2|B", "1|3|C|800"});
+  // It may be a refund.
+  EXPECT_EQ(
+      read("tickets", {"passenger,departure,from_station,to_station,status\n1,2019-01-05,A,B,?!\n"}).rows,
+      Lines{});
 }
 
 TEST(Forms, NamesKeepTheirCircledNumbers) {
@@ -267,6 +289,27 @@ TEST(Shapes, Tides) {
   EXPECT_EQ(reading.ignored, 1);
 }
 
+TEST(Shapes, EachRiderOfATidesTransactionIsATap) {
+  const std::string text = R"(transaction_id,event_timestamp,amount,fare_action,stop_id,num_riders,token_id
+1,2019-01-05T07:00,6,Enter,A,3,C
+2,2019-01-05T07:01,4,Enter,A,2.0,
+3,2019-01-05T07:02,0,Enter,A,0,
+4,2019-01-05T07:03,0,Exit,B,0,D
+5,2019-01-05T07:04,9,Purchase,A,3,C
+transaction_id,event_timestamp,amount,fare_action,stop_id,num_riders,token_id
+6,2019-01-05T07:05,2,Enter,A,many,E
+)";
+  for (const Layout& layout : {Layout{}, Layout{.columns = {{"card", {"token_id"}}, {"fare", {"amount"}}}}}) {
+    const Reading reading = read("taps", {text}, layout);
+    expect_rows(reading,
+                {"2+1|2019-01-05 07:01:00|entry|A|A|single|0", "2|2019-01-05 07:01:00|entry|A|A|single|4",
+                 "C+1|2019-01-05 07:00:00|entry|A|A|single|0", "C+2|2019-01-05 07:00:00|entry|A|A|single|0",
+                 "C|2019-01-05 07:00:00|entry|A|A|6", "D|2019-01-05 07:03:00|exit|B|B|0"},
+                {"8: num_riders is not a whole number from 0 to 5000"});
+    EXPECT_EQ(reading.ignored, 2);
+  }
+}
+
 TEST(Shapes, Counts) {
   const Lines rows{"2019-01-05|1|2|1200", "2019-01-05|2|1|4"};
   const Layout dated{.constants = {{"date", "2019-01-05"}}};
@@ -277,6 +320,7 @@ TEST(Shapes, Counts) {
       rows);
   expect_rows(read("od_counts", {"date,1,origin,2\n2019-01-05,,1,1200\n2019-01-05,4,2,x\n"}), rows,
               {"3: trips 'x' is not a whole number from 0 up"});
+  expect_rows(read("od_counts", {",1,2,Remarks\n1,,1200,checked\n2,4,,\n"}, dated), rows);
   expect_rows(read("od_counts", {"date,origin,destination,trips\n2019-01-05,1,2,1200\n2019-01-05,1,Total,"
                                  "1200\n2019-01-05,2,1,4\n"}),
               rows);
@@ -286,6 +330,12 @@ TEST(Shapes, Counts) {
   expect_rows(read("od_counts", {"date,from,B\n2019-01-05,A,3\n"}, {.matrix = true}), {"2019-01-05|A|B|3"});
   expect_rows(read("station_counts", {"time,station,entries,exits\n7,A,1,2\n07:30-08:00,A,3,4\n"}, dated),
               {"2019-01-05|25200|A|1|2", "2019-01-05|27000|A|3|4"});
+}
+
+TEST(Shapes, ATotalIsNoRowOfAList) {
+  expect_rows(read("stations", {"station,lat,lon\nA,60,1\nB,60,2\nTotal,120,3\n"}), {"A|60|1", "B|60|2"});
+  expect_rows(read("ring_labels", {"passenger,ticket_id,ring\np,t,1\nTotal,,1\n"}), {"p|t|1"});
+  expect_rows(read("stations", {"station,lat,lon\nTotal,48,2\n"}), {"Total|48|2"});
 }
 
 TEST(Shapes, AWordMayEndInAFullStop) {

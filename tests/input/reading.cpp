@@ -87,6 +87,9 @@ Reading read_on(int ranks, std::size_t range_bytes, const InputSchema& schema,
     std::ranges::sort(rejects, {}, [](const Reject& reject) { return std::pair(reject.file, reject.line); });
     for (const Reject& reject : rejects)
       reading.rejects.push_back(fmt::format("{}: {}", reject.line, reject.reason));
+    for (const auto& [cause, cells] : account.emptied_for)
+      reading.emptied.push_back(
+          fmt::format("{} from {}: {}", cells.rows, cells.first.line, cells.first.reason));
     reading.ignored = account.ignored;
     EXPECT_EQ(account.read, std::ssize(reading.rows) + account.ignored + std::ssize(rejects));
     return reading;

@@ -14,6 +14,7 @@ struct Reading {
   Lines rejects;  ///< `LINE: reason`, by file and line
   std::int64_t ignored = 0;
   std::string refusal;
+  Lines emptied;  ///< `COUNT from LINE: reason`, for each kind of optional cell that could not be read
 
   bool operator==(const Reading&) const = default;
 };

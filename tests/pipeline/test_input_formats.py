@@ -16,6 +16,7 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.utils.datetime import CALENDAR_MAC_1904
 
+DATA = Path(__file__).parent / "data"
 HEADER = ["card", "time", "action", "station", "fare"]
 TAPS = [
     ["007", datetime(2019, 1, 5, 7, 3, 1), "entry", "罗湖", 0],
@@ -108,7 +109,9 @@ FILES = {
     "a.parquet": as_parquet(typed_taps()),
     "a.xlsx": as_xlsx({"taps": TAPS}, dress_up),
     "b.xlsx": with_prefixes(as_xlsx({"taps": TAPS})),
-    "a.xls": (Path(__file__).parent / "data/taps.xls").read_bytes(),
+    "a.xls": (DATA / "taps.xls").read_bytes(),
+    # Saved by LibreOffice from dress_up(), with formulas of both kinds and times that are shown as dates.
+    "b.xls": (DATA / "formulas.xls").read_bytes(),
 }
 
 
@@ -141,6 +144,16 @@ def test_a_cut_off_file_is_refused(desk, name):
     desk.write(name, FILES[name][: len(FILES[name]) * 3 // 4])
     desk.write("job.yaml", f"inputs: {{taps: {name}}}")
     assert f"cannot read {name} (is it cut off" in desk.refused()
+
+
+def test_an_unreadable_optional_cell_costs_no_ride(desk):
+    desk.write("a.csv", as_csv([*TAPS[:3], [*TAPS[3][:4], "free"]]))
+    desk.write("job.yaml", "{max_rejected: 0.25, inputs: {taps: a.csv}}")
+    assert "1 like a.csv line 5: fare is not a number" in desk.fareflow("check", "job.yaml").stdout
+    desk.run(only="trips")
+    assert trips(desk) == TRIPS
+    assert desk.lines("accounting", "read", "used", "rejected") == ["4,4,0"]
+    assert "1 of 4 rows cannot be read in full" in desk.refused("max_rejected=0.2")
 
 
 def test_an_id_that_a_workbook_has_rounded_is_refused(desk):
