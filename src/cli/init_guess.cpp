@@ -20,6 +20,8 @@ constexpr double kByHint = 5;
 constexpr double kByContent = 1;
 constexpr double kMissingRole = -8;
 
+constexpr std::size_t kMostWords = 20;  ///< in a column of choices
+
 constexpr std::string_view kStarts = "start begin inicio entry depart checkin intime 进站 开始 出发 发车";
 constexpr std::string_view kEnds = "end fin exit arriv checkout outtime stoptime 出站 结束 到达";
 constexpr std::string_view kOrigins = "origin origen from start entry instation 起点 进站 出发 始发";
@@ -82,7 +84,7 @@ bool can_hold(const Role& role, const ColumnProfile& column) {
   if (is_numeric(role.kind)) return content == whole || content == decimal;
   if (role.kind == Kind::choice)
     return role.need != input::Need::nothing
-               ? column.values.size() <= 20 && content != time && content != date
+               ? column.values.size() <= kMostWords && content != time && content != date
                : content != empty && unknown_words(role, column).empty();
   return content == text || content == whole || content == decimal;
 }
@@ -90,7 +92,9 @@ bool can_hold(const Role& role, const ColumnProfile& column) {
 double evidence(const Role& role, const ColumnProfile& column, const input::InputSchema& schema) {
   if (role.kind == Kind::rest) return 0;
   const bool required = role.need != input::Need::nothing;
-  if (is_named(role, column.key) && (required || can_hold(role, column))) return kByName;
+  // Without a column such as `status`, refunds would count as rides. So its unknown words must be mapped.
+  const bool decides = role.decisive && role.kind == Kind::choice && column.values.size() <= kMostWords;
+  if (is_named(role, column.key) && (required || decides || can_hold(role, column))) return kByName;
   if (!can_hold(role, column) || column.filled == 0) return 0;
   // Of several columns that fit, an id or a time is the one that varies most.
   const double variety = static_cast<double>(column.values.size()) / static_cast<double>(column.filled + 1);

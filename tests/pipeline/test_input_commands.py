@@ -42,10 +42,20 @@ def test_init_names_the_line_to_edit(desk):
     done = desk.fareflow("init", "taps.csv")
     (line,) = re.findall(r"edit line (\d+): put each of these in its list: \[21, 22\]", done.stderr)
     lines = done.stdout.splitlines()
-    lines[int(line) - 1] = "    values: {action: {entry: 21, exit: 22}}"
+    lines[int(line) - 1] = "      action: {entry: 21, exit: 22}"
     desk.write("job.yaml", "\n".join(lines))
     desk.run(only="trips")
     assert desk.lines("trips", "entry_time", "exit_time") == ["2019-01-05 07:03:00,2019-01-05 07:30:00"]
+
+
+def test_init_does_not_drop_a_status_whose_words_it_lacks(desk):
+    rows = "".join(f"p,2019-01-0{day} 08:00,A,B,{word}\n" for day, word in [(5, "used"), (6, "void")])
+    desk.write("tickets.csv", "passenger,departure,from_station,to_station,status\n" + rows)
+    done = desk.fareflow("init", "tickets.csv")
+    assert "put each of these in its list: [used, void]" in done.stderr and "runs as it is" not in done.stderr
+    desk.write("job.yaml", done.stdout.replace("valid: [], refunded: []", "valid: [used], refunded: [void]"))
+    desk.run(only="city_od")
+    assert desk.lines("city_od", "date") == ["2019-01-05"]
 
 
 def test_check_shows_the_reading_and_the_plan_but_no_id(desk):
@@ -66,6 +76,7 @@ def test_check_shows_the_reading_and_the_plan_but_no_id(desk):
 def test_check_refuses_what_run_refuses(desk):
     desk.write("taps.csv", "card,time,action\nA,01/02/2098,entry\n")
     desk.write("job.yaml", "inputs:\r\u00a0 taps:\u00a0{path: taps.csv, date_order: dmy}\r")
+    desk.write("trips.csv", "card,entry_time,entry_station,exit_station\nA,2098-02-01 08:00,X,Y\n")
     desk.write("busy/notes.txt", "mine")
     for setting, message in [
         ("inputs.taps.date_order=auto", "taps.csv line 2: day and month could be either way round"),
@@ -73,6 +84,7 @@ def test_check_refuses_what_run_refuses(desk):
         ("inputs.taps.encodng=gbk", "the nearest known one is 'encoding'"),
         ("inputs.taps.path=lost.csv", "there is no file lost.csv"),
         ("calendar=CN", "no holidays for 2098"),
+        ("inputs.trips=trips.csv", "some files of taps or trips have times and others dates alone"),
         ("output=busy", "holds notes.txt"),
     ]:
         assert message in desk.fareflow("check", "job.yaml", "--set", setting, status=2).stderr
