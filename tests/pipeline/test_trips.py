@@ -174,6 +174,35 @@ def test_data_quality_covers_counts_and_tickets(desk):
     ]
 
 
+def test_data_quality_finds_no_fault_in_a_sound_railway_year_but_one_that_is_put_there(desk):
+    desk.fareflow("generate", "rail", ".", "--people", 20000)
+    desk.run(only="data_quality")
+    assert desk.rows("data_quality") == []
+    rows = (desk.folder / "tickets.csv").read_text().splitlines(keepends=True)
+    rows += [row for row in rows if row.split(",")[1].startswith("2019-11-13")]
+    desk.write("tickets.csv", "".join(rows))
+    desk.run(only="data_quality")
+    assert desk.lines("data_quality", "check", "date") == ["doubled_day,2019-11-13"]
+
+
+def test_a_holidays_lull_is_no_thin_day_but_a_lost_file_is(desk):
+    lows = {5: 30, 7: 5, 16: 30}  # Qingming lasted from 5 to 7 April
+    rows = "".join(f"2019-04-{day:02},X,Y,{lows.get(day, 100)}\n" for day in range(1, 29))
+    desk.write("od.csv", "date,origin,destination,trips\n" + rows)
+    desk.write("job.yaml", "calendar: CN\ninputs: {od_counts: od.csv}")
+    desk.run(only="data_quality")
+    assert desk.lines("data_quality", "check", "date") == ["thin_day,2019-04-07", "thin_day,2019-04-16"]
+
+
+def test_data_quality_names_a_second_spelling(desk):
+    pairs = [("Old Town", "1-11", 9), ("OLD TOWN.", "11-1", 2)]
+    rows = "".join(f"2019-01-07,{origin},{destination},{trips}\n" for origin, destination, trips in pairs)
+    desk.write("od.csv", "date,origin,destination,trips\n" + rows)
+    desk.write("job.yaml", "inputs: {od_counts: od.csv}")
+    desk.run(only="data_quality")
+    assert desk.lines("data_quality", *FINDING) == ["twin_station,,,OLD TOWN.,2,,Old Town"]
+
+
 def test_a_simulated_month_is_repaired_alike_on_any_ranks_and_as_well_as_reported(desk):
     desk.fareflow("generate", "metro", ".", "--people", 2000)
     settings = "trips.device_sample_taps=0", "trips.sample_rows=100000"
