@@ -86,6 +86,26 @@ TEST(StationTypes, ThreeKindsAreFoundAndNamed) {
   for (std::size_t i = 0; i < stations.size(); ++i) EXPECT_GT(model.memberships(stations[i])[2 - i % 3], 0.8);
 }
 
+TEST(StationTypes, TypesOfOneUseAreNamedByWhatTellsThemApart) {
+  const auto at = [](double metres, double homes, double peak_hour) {
+    StationFeatures features = unknown_features();
+    features[kCentreMetres] = metres;
+    features[kResidentialShare] = homes;
+    features[kOfficeShare] = 1 - homes;
+    features[kEntryPeakHour] = peak_hour;
+    return features;
+  };
+  const auto names = [](const std::vector<StationFeatures>& types) { return name_types(types, types, {}); };
+  EXPECT_THAT(
+      names({at(9000, 0.9, 8), at(2000, 0.9, 8), at(500, 0.5, 17), at(600, 0.5, 9), at(0, 0.1, 18)}),
+      ElementsAre("residential_outer", "residential_inner", "mixed_late_peak", "mixed_early_peak", "office"));
+  // Without times or places, nothing says that a station's use is mixed.
+  const auto ring = [&](double km) { return at(1000 * km, kNoNumber, kNoNumber); };
+  EXPECT_THAT(names({ring(30), ring(1), ring(9), ring(20), ring(4)}),
+              ElementsAre("outer_2", "inner_1", "middle", "outer_1", "inner_2"));
+  EXPECT_THAT(names({ring(1)}), ElementsAre("unknown"));
+}
+
 TEST(StationTypes, ANewStationIsPlacedByWhatIsKnownOfIt) {
   StationFeatures planned = unknown_features();
   planned[kResidentialShare] = 0.85;

@@ -49,7 +49,7 @@ function reasonsView() {
     {
       head: say("head.outcome"),
       cell: ({ outcome }) =>
-        element("span.unbroken", {}, swatch(OUTCOME_COLOURS[outcome]), term("outcome", outcome)),
+        element("span.unbroken", {}, swatch(OUTCOME_COLOURS[outcome] ?? TEAL), term("outcome", outcome)),
     },
     { head: say("head.input"), cell: (row) => term("input", row.input) },
     { head: say("head.reason"), cell: (row) => reasonText(row.reason) },
@@ -78,7 +78,7 @@ export function quality() {
   if (!hasTable("accounting")) return;
   const total = (key) => sumOf(rowsOf("accounting"), key);
   const [read, repaired, ignored, rejected] = ["read", "repaired", "ignored", "rejected"].map(total);
-  const sound = repaired + ignored + rejected === 0;
+  const sound = rowsOf("accounting_reasons").every((row) => row.rows === 0);
   const used = percent(total("used") / read);
   const hasFindings = rowsOf("data_quality").length > 0;
   const size = !sound && hasFindings ? "half" : "whole";

@@ -33,15 +33,24 @@ const TYPE_COLOURS = {
 };
 const SPARE_COLOURS = [...PALETTE.slice(7), ORANGE, INK, GREY];
 
-/** A second type of one name has a number after it. */
-function typeName(name) {
-  const [, kind, number] = name.match(/^(.*?)(?:_(\d+))?$/);
-  return [term("station_type", kind), number].filter(Boolean).join(" ");
+/** A name is a land use, or a trait that tells types of one use apart, or both. It may end in a number. */
+function partsOf(name) {
+  const uses = "mixed_residential|mixed_office|tourist_hub|residential|office|mixed|unknown";
+  const [, use, trait, number] = name.match(new RegExp(`^(${uses})?_?([a-z_]*?)(?:_?(\\d+))?$`));
+  return { use, trait, number };
 }
 
-/** By its name, from blue for homes to red for offices. A second type of one name takes another colour. */
+function typeName(name) {
+  const { use, trait, number } = partsOf(name);
+  const words = [use && term("station_type", use), trait && term("station_trait", trait)].filter(Boolean);
+  return [words.join(" · "), number].filter(Boolean).join(" ");
+}
+
+/** By its use, from blue for homes to red for offices. Further types of one use take other colours. */
 function typeColour({ cluster, name }) {
-  return TYPE_COLOURS[name] ?? SPARE_COLOURS[cluster % SPARE_COLOURS.length];
+  const { use } = partsOf(name);
+  const first = rowsOf("station_type_centres").find((type) => partsOf(type.name).use === use);
+  return (first.cluster === cluster && TYPE_COLOURS[use]) || SPARE_COLOURS[cluster % SPARE_COLOURS.length];
 }
 
 /** Each station with the type of its largest membership. */
