@@ -127,9 +127,22 @@ def test_counts_are_hidden_by_their_busiest_day_and_averaged_by_kind_of_day(desk
     sections = shown(desk, "sections", "from_station", "to_station")
     loads = shown(desk, "report_sections", "section", "days", "start", "passengers")
     assert [(sections[section], days, riders) for section, days, start, riders in loads if start is None] == [
-        (("A", "B"), "workday", 40),
-        (("A", "B"), "day_off", 11),
+        (("A", "B"), "workday", 36),  # without the few who get there after 09:00, and are hidden
+        (("A", "B"), "day_off", 10),
     ]
+
+
+@pytest.mark.parametrize(("at_night", "totals"), [([3], (40, 36)), ([3, 4], (40, 47)), ([6, 5], (51, 51))])
+def test_a_whole_day_does_not_give_its_hidden_periods_away(desk, at_night, totals):
+    """Four of the morning's riders reach the section after 09:00."""
+    rows = [f"2019-03-01,{hour}:00,A,B,{trips}\n" for hour, trips in [(8, 40), *enumerate(at_night, 21)]]
+    desk.write("od.csv", "date,time,origin,destination,trips\n" + "".join(rows))
+    desk.write("network.csv", "line,station\nRed,A\nRed,B\n")
+    desk.write("job.yaml", "inputs: {od_counts: od.csv, network: network.csv}")
+    desk.run()
+    for table, total in zip(["report_stations", "report_sections"], totals, strict=True):
+        whole_days = {riders for start, riders in shown(desk, table, "start", "passengers") if start is None}
+        assert whole_days == {total}
 
 
 def test_commuters_are_summed_in_squares_until_few_are_hidden(desk):

@@ -1,6 +1,7 @@
 #include "output/report/contents.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "output/report/bus.hpp"
@@ -15,7 +16,8 @@ using Extracts = std::vector<Extract>;
 Extracts quality_extracts() {
   // A rare unknown name may be anything, even an id from a shifted column.
   const auto records = [](const Row& row) {
-    return row.text("check") == "unknown_station" ? row.number("count") : kAnyNumber;
+    const bool is_odd_name = row.text("check") == "unknown_station" || row.text("check") == "twin_station";
+    return is_odd_name ? row.number("count") : kAnyNumber;
   };
   return {{"accounting"},
           {"accounting_reasons"},
@@ -55,7 +57,37 @@ Extract within_room(const store::Results& results, Extract extract) {
   return extract;
 }
 
-Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
+/// The periods and the whole of a mean day at each `place`. The whole leaves out hidden periods that are few
+/// people even together, as its difference from the other periods would give them away.
+Extract mean_days(const store::Results& results, const std::string& table, std::vector<std::string> place,
+                  std::int64_t min_people, std::size_t most_rows) {
+  place.emplace_back("days");
+  const auto day_of_row = [place](const Row& row) {
+    std::vector<Value> key;
+    key.reserve(place.size());
+    for (const std::string& column : place) key.push_back(row.value(column));
+    return key;
+  };
+  const auto least = static_cast<double>(min_people);
+  std::map<std::vector<Value>, double> hidden;
+  for_each_row(results, table, [&](const Row& row) {
+    if (row.value("start") != kMissing && row.number("peak") < least)
+      hidden[day_of_row(row)] += row.number("passengers");
+  });
+  const auto withheld = [day_of_row, least, hidden = std::move(hidden)](const Row& row) {
+    const auto found = row.value("start") == kMissing ? hidden.find(day_of_row(row)) : hidden.end();
+    return found != hidden.end() && found->second < least ? found->second : 0;
+  };
+  place.insert(place.end(), {"start", "end", "passengers"});
+  return {.table = table,
+          .columns = place,
+          .people = counted_in("peak"),
+          .largest = "passengers",
+          .withheld = withheld,
+          .most_rows = most_rows};
+}
+
+Extracts metro_extracts(const store::Results& results, const Crowds& crowds, std::int64_t min_people) {
   const auto at_station = [&crowds](const Row& row) { return crowds.at(row.value("station")); };
   const auto on_line = [&crowds](const Row& row) { return crowds.on(row.text("line")); };
   const auto at_both = [&crowds](const Row& row) {
@@ -81,11 +113,7 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
        .columns = {"origin", "destination", "trips"},
        .people = [&crowds](const Row& row) { return crowds.between(row); },
        .largest = "trips"},
-      {.table = "report_stations",
-       .columns = {"station", "gate", "days", "start", "end", "passengers"},
-       .people = counted_in("peak"),
-       .largest = "passengers",
-       .most_rows = 30'000},
+      mean_days(results, "report_stations", {"station", "gate"}, min_people, 30'000),
       {"station_positions"},
       {"station_type_centres", {"cluster", "name", "stations"}},
       {"sections", {"line", "from_station", "to_station", "headway_seconds", "capacity"}},
@@ -94,13 +122,9 @@ Extracts metro_extracts(const store::Results& results, const Crowds& crowds) {
        .columns = {"station", "morning_entry_share", "morning_exit_share"},
        .people = at_station,
        .most_rows = 10'000},
-      {.table = "report_sections",
-       .columns = {"section", "days", "start", "end", "passengers"},
-       .people = counted_in("peak"),
-       .largest = "passengers"},
+      mean_days(results, "report_sections", {"section"}, min_people, 50'000),
       {.table = "line_totals", .people = on_line},
       {"route_model_errors", {"method", "chosen", "trained_on", "mean_absolute_error"}},
-
       {.table = "time_rules", .people = at_both, .most_rows = 500},
       {.table = "itemsets", .people = cards_a_day, .most_rows = 3000},
       {.table = "express_plans",
@@ -124,7 +148,8 @@ std::vector<Sheet> contents(const store::Results& results, const std::string& fo
                             std::int64_t min_people) {
   const Crowds crowds(results);
   std::vector<Sheet> sheets;
-  for (const Extracts& extracts : {quality_extracts(), rail_extracts(), metro_extracts(results, crowds)}) {
+  for (const Extracts& extracts :
+       {quality_extracts(), rail_extracts(), metro_extracts(results, crowds, min_people)}) {
     for (const Extract& extract : extracts) {
       if (count_rows(results, extract.table) > 0) sheets.push_back(read_sheet(results, extract, min_people));
     }

@@ -122,11 +122,15 @@ Sheet read_sheet(const store::Results& results, const Extract& extract, std::int
         ++sheet.left_out;
         continue;
       }
-      if (!shortlist.admits(extract.largest.empty() ? 0 : row.number(extract.largest))) continue;
+      const double withheld = extract.withheld ? extract.withheld(row) : 0;
+      const double weight = extract.largest.empty() ? 0 : row.number(extract.largest) - withheld;
+      if (!shortlist.admits(weight)) continue;
       for (std::size_t c = 0; c < places.size(); ++c) {
         sheet.values.push_back(sheet.columns[c].type == store::Type::text
                                    ? sheet.texts.add(batch.text(number, places[c]))
                                    : batch.value(number, places[c]));
+        if (withheld > 0 && sheet.columns[c].name == extract.largest)
+          sheet.values.back() = from_number(weight);
       }
     }
   });

@@ -53,6 +53,8 @@ struct Extract {
   std::function<double(const Row&)> people;
   std::function<bool(const Row&)> wanted;
   std::string largest;  ///< the column by which rows win a place; if empty, the first rows do
+  /// If set, what is taken off that column, which holds real numbers, before it is shown.
+  std::function<double(const Row&)> withheld;
   std::size_t most_rows = 50'000;
   std::size_t most_text_bytes = 5'000'000;
   std::string summed;  ///< a column of counts, for a table whose shares are shown
