@@ -21,12 +21,4 @@ Route measure_route(const MetroGraph& graph, std::span<const SectionId> sections
   return route;
 }
 
-std::vector<Station> stations_of(const MetroGraph& graph, const Route& route) {
-  std::vector<Station> stations;
-  if (route.sections.empty()) return stations;
-  stations.push_back(graph.section(route.sections.front()).from);
-  for (const SectionId id : route.sections) stations.push_back(graph.section(id).to);
-  return stations;
-}
-
 }  // namespace fareflow::network

@@ -24,9 +24,6 @@ struct Route {
 /// Sums everything but the cost.
 Route measure_route(const MetroGraph& graph, std::span<const SectionId> sections);
 
-/// Every station passed, with both ends.
-std::vector<Station> stations_of(const MetroGraph& graph, const Route& route);
-
 /// The part of a route that is ridden on one train.
 struct Leg {
   Line line;

@@ -1,14 +1,16 @@
 #include "simulate/folder.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <filesystem>
 #include <fstream>
-#include <set>
 #include <system_error>
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
 #include "core/hash.hpp"
 
 namespace fareflow::simulate {
@@ -20,23 +22,16 @@ constexpr const char* kList = ".generated";
 
 // A line of the list. The checksum covers the first 4 MiB: all of a small file, and enough of a huge one.
 std::string list_entry(const std::string& name, const std::string& path) {
-  std::string start(4 << 20, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(start.data(), std::ssize(start));
-  start.resize(file.gcount());
-  return fmt::format("{} {} {:016x}", name, fs::file_size(path), hash_bytes(start));
+  const std::uintmax_t size = fs::file_size(path);
+  std::string start(std::min<std::uintmax_t>(size, 4 << 20), '\0');
+  File(path, O_RDONLY).read_at(0, start);
+  return fmt::format("{} {} {:016x}\n", name, size, hash_bytes(start));
 }
 
-std::set<std::string> read_list(const std::string& path) {
-  std::set<std::string> entries;
-  std::ifstream file(path);
-  for (std::string line; std::getline(file, line);) entries.insert(line);
-  return entries;
-}
+std::string read_list(const std::string& path) { return fs::exists(path) ? read_file(path) : ""; }
 
-void close(std::ofstream& file, const std::string& path) {
-  file.close();
-  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path);
+bool is_listed(const std::string& list, const std::string& entry) {
+  return ('\n' + list).find('\n' + entry) != std::string::npos;
 }
 
 }  // namespace
@@ -46,11 +41,11 @@ void Folder::begin(std::span<const std::string> names) const {
   fs::create_directories(path_, error);
   if (error) throw InputError(fmt::format("cannot make the folder {}: {}", path_, error.message()));
 
-  const std::set<std::string> generated = read_list(path_of(kList));
+  const std::string list = read_list(path_of(kList));
   for (const std::string& name : names) {
     const std::string path = path_of(name);
     const fs::file_status status = fs::symlink_status(path);
-    if (fs::exists(status) && !(fs::is_regular_file(status) && generated.contains(list_entry(name, path)))) {
+    if (fs::exists(status) && !(fs::is_regular_file(status) && is_listed(list, list_entry(name, path)))) {
       throw InputError(
           fmt::format("{} was not written by `fareflow generate`, or has been changed since. Move it away or "
                       "choose another folder",
@@ -58,28 +53,28 @@ void Folder::begin(std::span<const std::string> names) const {
     }
   }
   abandon(names);
-  for (const std::string& name : names) {
-    if (!std::ofstream(draft_of(name))) {
-      throw InputError(fmt::format("cannot write in {}: {}", path_, std::generic_category().message(errno)));
-    }
+  try {
+    for (const std::string& name : names) const File draft(draft_of(name), O_WRONLY | O_CREAT | O_TRUNC);
+  } catch (const std::system_error& failure) {
+    throw InputError(fmt::format("cannot write in {}: {}", path_, failure.code().message()));
   }
 }
 
 void Folder::write(const std::string& name, std::int64_t offset, std::string_view text) const {
+  // A network's file system tells of a full disk when the file is closed. File would have to sync to hear it.
   std::ofstream file(draft_of(name), std::ios::in | std::ios::binary);  // `in` keeps what others wrote
   file.seekp(offset) << text;
-  close(file, path_of(name));
+  file.close();
+  if (!file) throw std::system_error(errno, std::generic_category(), "cannot write " + path_of(name));
 }
 
 void Folder::commit(std::span<const std::string> names) const {
   // The list grows first and keeps its old lines, so a kill between two renames leaves no file unlisted.
-  const std::set<std::string> generated = read_list(path_of(kList));
-  std::ofstream list(path_of(kList), std::ios::app);
+  std::string list = read_list(path_of(kList));
   for (const std::string& name : names) {
-    const std::string entry = list_entry(name, draft_of(name));
-    if (!generated.contains(entry)) list << entry << '\n';
+    if (const std::string entry = list_entry(name, draft_of(name)); !is_listed(list, entry)) list += entry;
   }
-  close(list, path_of(kList));
+  replace_file(path_of(kList), list);
   for (const std::string& name : names) fs::rename(draft_of(name), path_of(name));
 }
 

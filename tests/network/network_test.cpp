@@ -154,6 +154,13 @@ TEST(Routes, NoneLeadsOutOfThePartOrToAnUnknownStation) {
   EXPECT_EQ(routes(build_graph({}), "AB"), "");
 }
 
+std::vector<Station> stations_of(const MetroGraph& graph, const Route& route) {
+  std::vector<Station> stations;
+  stations.push_back(graph.section(route.sections.front()).from);
+  for (const SectionId id : route.sections) stations.push_back(graph.section(id).to);
+  return stations;
+}
+
 /// Tries every way on from `path`, and keeps the least cost of each sequence of stations.
 void enumerate(const MetroGraph& graph, std::vector<SectionId>& path,
                std::map<std::vector<Station>, double>& costs) {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "bus/commuters/commuter.hpp"
-#include "output/explain/dossier.hpp"
+#include "output/explain/story.hpp"
 
 namespace fareflow::output {
 namespace {
@@ -13,9 +13,9 @@ std::string hour_and_minute(Value clock) {
 }
 
 /// Tells a card's trips, journeys, commute and custom route from the stored tables.
-class CardStory {
+class CardStory : Story {
  public:
-  explicit CardStory(const Dossier& dossier) : dossier_(dossier) {}
+  explicit CardStory(const Dossier& dossier) : Story(dossier) {}
 
   std::string tell() {
     const std::vector<Record> trips = dossier_.rows("trips");
@@ -30,11 +30,6 @@ class CardStory {
   }
 
  private:
-  template <class... Arguments>
-  void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    text_ += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
-  }
-
   static std::string_view station(const Record& row, std::string_view column) {
     return row.text(column).empty() ? "an unknown station" : row.text(column);
   }
@@ -179,9 +174,7 @@ class CardStory {
          seats[0]["route"], stops[0], stops[1], seats[0]["walk_metres"]);
   }
 
-  const Dossier& dossier_;
   bool knows_stops_ = false;  ///< the results are not from before trips had these columns
-  std::string text_;
 };
 
 }  // namespace

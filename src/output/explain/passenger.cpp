@@ -1,6 +1,6 @@
 #include <fmt/format.h>
 
-#include "output/explain/dossier.hpp"
+#include "output/explain/story.hpp"
 #include "rail/rings.hpp"
 #include "stages/rail/purpose_products.hpp"
 #include "stages/rail/saved.hpp"
@@ -15,9 +15,9 @@ std::string span_of(float days) {
 }
 
 /// Retraces a run's steps for one passenger, from the tickets, settings and models that it stored.
-class Retracing {
+class Retracing : Story {
  public:
-  explicit Retracing(const Dossier& dossier) : dossier_(dossier) {}
+  explicit Retracing(const Dossier& dossier) : Story(dossier) {}
 
   std::string tell() {
     const std::vector<Record> stored_homes = dossier_.rows("residence");
@@ -40,11 +40,6 @@ class Retracing {
   }
 
  private:
-  template <class... Arguments>
-  void line(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-    text_ += fmt::format(format, std::forward<Arguments>(arguments)...) + '\n';
-  }
-
   std::vector<std::string> names_in(std::string_view table, std::string_view column) const {
     const auto reader = dossier_.results().open(table);
     return reader->schema().columns[reader->column(column)].names;
@@ -200,12 +195,10 @@ class Retracing {
                        settings.distance.threshold_days);
   }
 
-  const Dossier& dossier_;
   Context context_;
   std::vector<std::string> cities_;
   std::vector<Ticket> history_;
   Passenger passenger_;
-  std::string text_;
 };
 
 }  // namespace
