@@ -53,10 +53,10 @@ class BlockWriter {
       if (found == guess_.roles.end()) continue;
       const auto& [columns, certain] = found->second;
       for (const int column : columns) used[column] = true;
-      lines_.push_back(fmt::format("  {}: {}{}", role.name, names_of(columns),
-                                   columns.empty() ? "  # GUESS: its column's values do not fit. To use it, name it and map any words under `values`"
-                                   : certain       ? ""
-                                                   : "  # GUESS"));
+      const char* remark = certain ? "" : "  # GUESS";
+      if (columns.empty())
+        remark = "  # GUESS: its values do not fit. To use it, map its words under `values`";
+      lines_.push_back(fmt::format("  {}: {}{}", role.name, names_of(columns), remark));
     }
     for (const std::string& role : guess_.missing) {
       const char* example = role == "action" ? "board" : role == "date" ? "2019-01-05" : "VALUE";
@@ -75,12 +75,14 @@ class BlockWriter {
   void write_values() {
     std::vector<std::string> lines;
     if (!guess_.free_fare.empty()) {
-      lines.push_back(fmt::format("action: {{entry: [\"{}\"], exit: otherwise}}  # GUESS: only an exit is charged", guess_.free_fare));
+      lines.push_back(
+          fmt::format("action: {{entry: [\"{}\"], exit: otherwise}}  # GUESS: only an exit is charged",
+                      guess_.free_fare));
     }
     for (const input::Role& role : guess_.schema->roles) {
       const auto source = guess_.roles.find(role.name);
-      if (role.kind != input::Kind::choice || source == guess_.roles.end() || source->second.columns.empty() ||
-          (role.name == "action" && !guess_.free_fare.empty()))
+      if (role.kind != input::Kind::choice || source == guess_.roles.end() ||
+          source->second.columns.empty() || (role.name == "action" && !guess_.free_fare.empty()))
         continue;
       std::vector<std::string> unknown = unknown_words(role, table_.columns[source->second.columns[0]]);
       if (unknown.empty()) continue;
