@@ -82,8 +82,8 @@ class AlightingStage : public FitStage<SampledCards> {
     }
     settings_.day_start = context.job().service_day_start;
     const auto& map = context.get<bus::StopMap>();
-    const TracingPlan& plan =
-        context.provide(TracingPlan{bus::fit_alighting(map, cards, settings_), settings_});
+    const TracingPlan& plan = context.provide(
+        TracingPlan{bus::fit_alighting(map, cards, settings_, over_ranks(context)), settings_});
     if (!context.writing()) return;
 
     for (const Mode mode : {Mode::metro, Mode::bus}) {

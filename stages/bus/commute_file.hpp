@@ -26,14 +26,16 @@ class CommuteFile {
   std::vector<Entry> of(const engine::Bucket& bucket) const;
 
  private:
-  struct Extent {
+  struct Slice {
+    std::size_t first_card;
+    std::size_t last_card;
     std::int64_t offset;
-    std::size_t entries = 0;
+    std::size_t entries;
   };
 
   std::optional<File> file_;
   std::int64_t bytes_ = 0;
-  std::map<int, Extent> extents_;  ///< by bucket, whose slices come one after the other
+  std::map<int, std::vector<Slice>> slices_;  ///< by bucket
 };
 
 }  // namespace fareflow::stages

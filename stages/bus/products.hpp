@@ -6,7 +6,7 @@
 #include "bus/rides/alighting.hpp"
 #include "bus/rides/journeys.hpp"
 #include "bus/stops/stop_finder.hpp"
-#include "engine/stage.hpp"
+#include "engine/shapes.hpp"
 
 // What the stages from bus stops to commuters hand on. `stop_groups` provides a bus::StopMap and a
 // bus::StopFinder, and `vehicle_calls` the bus::VehicleCalls.
@@ -70,6 +70,11 @@ class BusPlacer {
   const bus::StopFinder* finder_ = nullptr;
   const bus::VehicleCalls* calls_ = nullptr;
 };
+
+/// A bus::ShareOut.
+inline auto over_ranks(engine::Context& context) {
+  return [&context](std::size_t tasks, const auto& work) { return engine::spread(context, tasks, work); };
+}
 
 /// To the nearest hundredth or the like, so that tables show no noise.
 inline double rounded_to(double value, double steps_in_one) {

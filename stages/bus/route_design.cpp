@@ -110,22 +110,15 @@ class RouteDesign : public ReduceStage<CommuterSample> {
       sites.push_back(bus::Group{number});
       points.push_back(map.point(map.centre(sites.back())));
     }
-    const bus::Design design =
-        bus::design_routes(flows, points, settings_,
-                           [&](std::size_t tasks, const auto& work) { return spread(context, tasks, work); });
+    const bus::Design design = bus::design_routes(flows, points, settings_, over_ranks(context));
     if (!flows.empty()) compare(context, design, sample);
 
-    std::vector<bus::SurveyedDraft> drafts;
-    for (const bus::Draft& draft :
-         (settings_.method == bus::Designing::tree ? design.best_tree() : design.cover).routes)
-      drafts.push_back({bus::stops_of(draft, sites), static_cast<int>(draft.sides[bus::kHome].size())});
+    const std::vector<bus::Draft>& chosen =
+        (settings_.method == bus::Designing::tree ? design.best_tree() : design.cover).routes;
     bus::Driver driver(map, roadway);
-    if (roadway.ground == bus::Ground::roads) {
-      auto lengths = spread(context, drafts.size(), [&](std::size_t i) {
-        return bus::survey_roads(drafts[i].stops, drafts[i].pickups, driver);
-      });
-      for (std::size_t i = 0; i < drafts.size(); ++i) drafts[i].road_metres = std::move(lengths[i]);
-    }
+    const std::vector<bus::SurveyedDraft> drafts = spread(context, chosen.size(), [&](std::size_t i) {
+      return bus::survey(chosen[i], sites, flows, map, driver, settings_);
+    });
     context.provide(RoutePlan{settings_, bus::lay_routes(drafts, flows, map, driver, settings_), &commutes_});
   }
 

@@ -13,7 +13,7 @@ namespace {
 
 using ::testing::ElementsAre;
 
-const ShareOut kInTurn = [](std::size_t tasks, const auto& work) {
+const ShareDrafts kInTurn = [](std::size_t tasks, const auto& work) {
   std::vector<std::vector<Draft>> results(tasks);
   for (std::size_t task = tasks; task-- > 0;) results[task] = work(task);
   return results;

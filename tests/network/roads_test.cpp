@@ -54,7 +54,8 @@ TEST(Kerbs, LieOnTheNearestConnectedRoad) {
 TEST(Router, GoesRoundTheBlockRatherThanAgainstAOneWayStreet) {
   const RoadGraph roads(block(), kPlane);
   const auto kerbs = find_kerbs(roads, std::vector<Point>{{200, 0}, {700, 0}}, 150);
-  Router router(roads, {});
+  const TurnGraph turns(roads, {});
+  Router router(roads, turns);
   const std::vector<Way> legs = router.run_past(std::vector{&kerbs[0], &kerbs[1], &kerbs[0]});
   EXPECT_NEAR(legs[0].metres, 500, 1);
   EXPECT_NEAR(legs[1].metres, 3500, 1);
@@ -70,7 +71,8 @@ TEST(Router, GoesRoundTheBlockRatherThanAgainstAOneWayStreet) {
 TEST(Router, DoesNotTurnRoundAtAStop) {
   const RoadGraph roads(block(), kPlane);
   const auto kerbs = find_kerbs(roads, std::vector<Point>{{700, 0}, {1200, 0}, {1000, 500}}, 150);
-  Router router(roads, {});
+  const TurnGraph turns(roads, {});
+  Router router(roads, turns);
   const std::vector<Way> legs = router.run_past(std::vector{&kerbs[0], &kerbs[1], &kerbs[2]});
   EXPECT_NEAR(legs[0].metres + legs[1].metres, 300 + 2000 + 500, 1);
   EXPECT_NEAR(router.ways_from(kerbs[1], std::vector{&kerbs[2]})[0].metres, 700, 1);

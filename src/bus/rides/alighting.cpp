@@ -1,8 +1,8 @@
 #include "bus/rides/alighting.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
-#include <numeric>
 
 namespace fareflow::bus {
 namespace {
@@ -16,6 +16,7 @@ constexpr float kFastestRide = 2;
 constexpr Seconds kLongestRide = 3 * kHour;
 constexpr std::size_t kMostRecalled = 64;
 
+constexpr std::array kLeadsByVisits{Lead::seen_once, Lead::seen_twice, Lead::frequent};
 constexpr std::array<Alighting, kLeads> kMethods{
     Alighting::transfer,       Alighting::next_boarding, Alighting::first_boarding,
     Alighting::first_boarding, Alighting::next_boarding, Alighting::other_days,
@@ -109,6 +110,13 @@ void Tracer::start(std::span<const Trip> trips) {
   }
   places_.settle(settings_.place_metres);
   for (Boarding& boarding : boardings_) boarding.place = places_.place_of(boarding.place);
+  goals_.clear();
+  for (const Place& place : places_.all()) {
+    const Lead lead = kLeadsByVisits[std::min(place.visits, 3) - 1];
+    // The door itself is only known as well as the place's stops tell it.
+    goals_.push_back({place.centre, walk_variance() * (1 + 1 / place.weight), lead, lead});
+  }
+  reached_.resize(goals_.size());
 }
 
 void Tracer::list_exits(const Trip& trip) {
@@ -133,21 +141,43 @@ Traced Tracer::trace(std::size_t ride) {
   if (exits_.empty()) return {};
   if (settings_.method == Tracing::chaining) return chain(ride);
 
-  leads_ = lead_chances_ = {};
+  lead_chances_ = {};
   rare_chance_ = 0;
-  leads_[index(Lead::unseen)] = 1;
+  weighed_transfer_ = false;
   lead_chances_[index(Lead::unseen)] = model_.weights[index(Lead::unseen)];
-  if (boardings_[ride].place < 0) return decide();
-  if (const auto lengths = before_transfer(ride); lengths && lengths->least_metres <= exits_.longest_metres())
-    weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), 0, *lengths);
-  for (int number = 0; number < std::ssize(places_.all()); ++number) {
-    const Place& place = places_.all()[number];
-    if (number == boardings_[ride].place) continue;
-    // The door itself is only known as well as the place's stops tell it.
-    const float chance = weigh(lead_of(ride, number), place.centre, 1 / place.weight, {0, kAnyLength});
-    rare_chance_ += place.visits == 1 ? chance : 0;
+  const int own = boardings_[ride].place;
+  if (own < 0) return decide();
+  if (const auto lengths = before_transfer(ride);
+      lengths && lengths->least_metres <= exits_.longest_metres()) {
+    weighed_transfer_ = true;
+    weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), walk_variance(), *lengths);
+  }
+  // No processor can guess which places a line comes near, so they are listed without a branch.
+  std::size_t count = 0;
+  for (int place = 0; place < std::ssize(goals_); ++place) {
+    Goal& goal = goals_[place];
+    goal.lead = goal.usual_lead;
+    reached_[count] = place;
+    count +=
+        int{place != own} & int{exits_.may_reach(goal.centre, static_cast<float>(settings_.walk_metres))};
+  }
+  mark_leads(ride);
+  for (const int place : std::span(reached_).first(count)) {
+    const Goal& goal = goals_[place];
+    const float chance = weigh(goal.lead, goal.centre, goal.variance, {0, kAnyLength});
+    rare_chance_ += chance * static_cast<float>(goal.usual_lead == Lead::seen_once);
   }
   return decide();
+}
+
+std::array<float, kLeads> Tracer::leads(std::size_t ride) const {
+  std::array<float, kLeads> counts{};
+  counts[index(Lead::unseen)] = 1;
+  counts[index(Lead::transfer)] = weighed_transfer_ ? 1 : 0;
+  const int own = boardings_[ride].place;
+  for (int place = 0; own >= 0 && place < std::ssize(goals_); ++place)
+    counts[index(goals_[place].lead)] += place != own ? 1 : 0;
+  return counts;
 }
 
 // The usual rule: the stop nearest to the next boarding, and for the day's last ride to its first.
@@ -162,19 +192,13 @@ Traced Tracer::chain(std::size_t ride) const {
           last ? Alighting::first_boarding : Alighting::next_boarding};
 }
 
-Lead Tracer::lead_of(std::size_t ride, int place) const {
+void Tracer::mark_leads(std::size_t ride) {
   const Boarding& own = boardings_[ride];
   const bool has_next = ride + 1 < boardings_.size();
-  const bool is_next = has_next && boardings_[ride + 1].place == place;
-  if (has_next && boardings_[ride + 1].day == own.day) {
-    if (is_next) return Lead::next_today;
-  } else if (boardings_[own.first_today].place == place) {
-    return is_next ? Lead::first_and_next : Lead::first_today;
-  } else if (is_next) {
-    return Lead::next_day;
-  }
-  const int visits = places_.all()[place].visits;
-  return visits > 2 ? Lead::frequent : visits == 2 ? Lead::seen_twice : Lead::seen_once;
+  const bool last = !has_next || boardings_[ride + 1].day != own.day;
+  const int next = has_next ? boardings_[ride + 1].place : -1, first = boardings_[own.first_today].place;
+  if (next >= 0) goals_[next].lead = last ? Lead::next_day : Lead::next_today;
+  if (last && first >= 0) goals_[first].lead = first == next ? Lead::first_and_next : Lead::first_today;
 }
 
 std::optional<Tracer::Lengths> Tracer::before_transfer(std::size_t ride) const {
@@ -187,26 +211,29 @@ std::optional<Tracer::Lengths> Tracer::before_transfer(std::size_t ride) const {
                  kFastestRide * static_cast<float>(gap) / model_.seconds_per_metre};
 }
 
-float Tracer::weigh(Lead lead, Point target, float doubt, Lengths lengths) {
-  leads_[index(lead)] += 1;
-  const auto walk = static_cast<float>(settings_.walk_metres);
-  if (!exits_.may_reach(target, walk)) return 0;
-  const auto variance = static_cast<float>(settings_.spread_metres * settings_.spread_metres) * (1 + doubt);
-  const float sum = exits_.pull({target, model_.weights[index(lead)] * kCoincidence, variance, walk,
-                                 lengths.least_metres, lengths.most_metres});
+float Tracer::weigh(Lead lead, Point target, float variance, Lengths lengths) {
+  const float sum =
+      exits_.pull({target, model_.weights[index(lead)] * kCoincidence, variance,
+                   static_cast<float>(settings_.walk_metres), lengths.least_metres, lengths.most_metres});
   lead_chances_[index(lead)] += sum;
   return sum;
 }
 
 Traced Tracer::decide() {
-  const float scale = 1 / std::accumulate(lead_chances_.begin(), lead_chances_.end(), 0.0F);
-  for (float& chance : lead_chances_) chance *= scale;
-  rare_chance_ *= scale;
+  float all = 0;
+  std::uint64_t likeliest =
+      0;  // a chance's bits, which are in its order, and then what prefers the earlier lead
+#pragma GCC unroll 9
+  for (std::uint32_t lead = 0; lead < kLeads; ++lead) {
+    all += lead_chances_[lead];
+    likeliest =
+        std::max(likeliest, std::uint64_t{std::bit_cast<std::uint32_t>(lead_chances_[lead])} << 32 | ~lead);
+  }
+  scale_ = 1 / all;
   const auto [chosen, confidence] =
-      exits_.choose(scale, lead_chances_[index(Lead::unseen)], static_cast<float>(settings_.right_metres));
+      exits_.choose(scale_, lead_chance(Lead::unseen), static_cast<float>(settings_.right_metres));
   const Exits::Exit exit = exits_[chosen];
-  Traced best{exit.from, exit.to, exit.metres, confidence};
-  best.by = kMethods[std::ranges::max_element(lead_chances_) - lead_chances_.begin()];
+  Traced best{exit.from, exit.to, exit.metres, confidence, kMethods[~static_cast<std::uint32_t>(likeliest)]};
   if (best.by == Alighting::next_boarding && lead_chances_[index(Lead::transfer)] > 0)
     best.by = Alighting::transfer;
   return best;

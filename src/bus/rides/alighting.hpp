@@ -55,7 +55,8 @@ struct Traced {
   Alighting by = Alighting::none;
 };
 
-/// Infers where one card's rides end. Only boardings are evidence, never exits or other guesses.
+/// Infers where one card's rides end. Only boardings are evidence, never exits or other guesses. The model
+/// must not change while it lasts.
 class Tracer {
  public:
   Tracer(const StopMap& map, const AlightingModel& model, const AlightingSettings& settings);
@@ -69,10 +70,11 @@ class Tracer {
 
   // What the last trace() by habits weighed, for learning.
   const Exits& exits() const { return exits_; }
-  const std::array<float, kLeads>& leads() const { return leads_; }
-  const std::array<float, kLeads>& lead_chances() const { return lead_chances_; }
+  /// How many of each there were.
+  std::array<float, kLeads> leads(std::size_t ride) const;
+  float lead_chance(Lead lead) const { return lead_chances_[index(lead)] * scale_; }
   /// The chance that the ride went to a place which the card is seen at only once.
-  float rare_chance() const { return rare_chance_; }
+  float rare_chance() const { return rare_chance_ * scale_; }
 
  private:
   struct Boarding {
@@ -80,6 +82,14 @@ class Tracer {
     Day day;
     int place;
     std::size_t first_today;
+  };
+
+  /// One of the card's places, as the end of a ride.
+  struct Goal {
+    Point centre;
+    float variance;  ///< of the walk to its door, in square metres
+    Lead usual_lead;
+    Lead lead;  ///< for the ride at hand
   };
 
   /// All that a ride's end depends on, but for the length of a pause.
@@ -105,10 +115,14 @@ class Tracer {
   void list_exits(const Trip& trip);
   void put_on_one_line(Trip& trip);
   Traced chain(std::size_t ride) const;
-  Lead lead_of(std::size_t ride, int place) const;
-  /// Returns the chance that it added. `doubt` is the variance of the target over that of a walk.
-  float weigh(Lead lead, Point target, float doubt, Lengths lengths);
+  /// Gives the places that the next and the day's first boarding point to their leads for this ride.
+  void mark_leads(std::size_t ride);
+  /// Returns the chance that it added.
+  float weigh(Lead lead, Point target, float variance, Lengths lengths);
   Traced decide();
+  float walk_variance() const {
+    return static_cast<float>(settings_.spread_metres * settings_.spread_metres);
+  }
 
   const StopMap& map_;
   const AlightingModel& model_;
@@ -116,11 +130,14 @@ class Tracer {
   std::span<const Trip> trips_;
   std::vector<Boarding> boardings_;
   Places places_;
+  std::vector<Goal> goals_;  ///< by place
+  std::vector<int> reached_;
   Exits exits_;
   std::vector<std::pair<Situation, Traced>> recalled_;
-  std::array<float, kLeads> leads_{};  ///< how many of each there were
+  bool weighed_transfer_ = false;
   std::array<float, kLeads> lead_chances_{};
   float rare_chance_ = 0;
+  float scale_ = 1;  ///< that makes the chances add up to 1
 };
 
 }  // namespace fareflow::bus

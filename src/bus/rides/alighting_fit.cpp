@@ -5,107 +5,102 @@
 namespace fareflow::bus {
 namespace {
 
-/// Traced rides that ended somewhere, against the number that the model expected there.
-struct Ratio {
-  double found = 0;
-  double expected = 0;
+using Ratio = AlightingSums::Ratio;
 
-  /// The factor that would make them agree, shrunk towards `prior` as if by this many rides.
-  float factor(double rides, double prior = 1) const {
-    return static_cast<float>((found + rides * prior) / (expected + rides));
+void add_ride(const Tracer& tracer, std::size_t ride, const AlightingModel& model, AlightingSums& sums) {
+  const std::array<float, kLeads> leads = tracer.leads(ride);
+  float offered = 0;
+  for (std::size_t lead = 0; lead < kLeads; ++lead) offered += leads[lead] * model.weights[lead];
+  for (std::size_t lead = 0; lead < kLeads; ++lead)
+    sums.leads[lead] +=
+        {tracer.lead_chance(static_cast<Lead>(lead)), leads[lead] * model.weights[lead] / offered};
+  // Rides to places where a card is never seen are most like those to places where it is seen once.
+  if (tracer.rare_chance() < 0.5F) return;
+  const float traced = 1 - tracer.lead_chance(Lead::unseen);
+  for (std::size_t number = 0; number < tracer.exits().size(); ++number) {
+    const Exits::Exit exit = tracer.exits()[number];
+    if (exit.usual == 0) continue;
+    sums.stops[index(exit.to)] += {exit.chance, traced * exit.usual / model.usual.by_stop[index(exit.to)]};
+    sums.lengths[UsualRides::step_of(exit.metres)] += {exit.chance, traced * exit.usual};
   }
-};
+}
 
-class AlightingSums {
- public:
-  AlightingSums(const StopMap& map, AlightingModel& model) : map_(map), model_(model), stops_(map.size()) {}
-
-  void add(const Tracer& tracer) {
-    float offered = 0;
-    for (std::size_t lead = 0; lead < kLeads; ++lead) offered += tracer.leads()[lead] * model_.weights[lead];
-    for (std::size_t lead = 0; lead < kLeads; ++lead) {
-      leads_[lead].found += tracer.lead_chances()[lead];
-      leads_[lead].expected += tracer.leads()[lead] * model_.weights[lead] / offered;
-    }
-    // Rides to places where a card is never seen are most like those to places where it is seen once.
-    if (tracer.rare_chance() < 0.5F) return;
-    const float traced = 1 - tracer.lead_chances()[index(Lead::unseen)];
-    for (std::size_t number = 0; number < tracer.exits().size(); ++number) {
-      const Exits::Exit exit = tracer.exits()[number];
-      Ratio &stop = stops_[index(exit.to)], &length = lengths_[UsualRides::step_of(exit.metres)];
-      stop.found += exit.chance;
-      stop.expected += traced * exit.usual / model_.usual.by_stop[index(exit.to)];
-      length.found += exit.chance;
-      length.expected += traced * exit.usual;
-    }
-  }
-
-  /// A change of bus leaves little time beyond the ride.
-  void add_transfer(float metres, Seconds seconds) {
-    constexpr float kLongRideMetres = 4000;
-    if (metres >= kLongRideMetres) paces_.push_back(static_cast<float>(seconds) / metres);
-  }
-
-  void update() {
-    constexpr double kPriorRides = 50;
-    const float unseen = leads_[index(Lead::unseen)].factor(kPriorRides);
-    for (std::size_t lead = 0; lead < kLeads; ++lead)
-      model_.weights[lead] *= leads_[lead].factor(kPriorRides) / unseen;
-    for (std::size_t step = 0; step < lengths_.size(); ++step)
-      model_.usual.by_length[step] *= lengths_[step].factor(kPriorRides);
-    update_stops();
-    if (paces_.size() < kPriorRides) return;
-    const auto quick = paces_.begin() + paces_.size() / 10;
-    std::ranges::nth_element(paces_, quick);
-    if (*quick > 0) model_.seconds_per_metre = *quick;
-  }
-
- private:
-  /// A line's stop borrows from the other lines' stops at that place.
-  void update_stops() {
-    constexpr double kPriorRides = 10;
-    for (std::size_t group = 0; group < map_.groups(); ++group) {
-      Ratio all;
-      for (const int stop : map_.members(static_cast<Group>(group))) {
-        all.found += stops_[stop].found;
-        all.expected += stops_[stop].expected;
-      }
-      for (const int stop : map_.members(static_cast<Group>(group)))
-        model_.usual.by_stop[stop] = stops_[stop].factor(kPriorRides, all.factor(kPriorRides));
+AlightingSums trace_all(const StopMap& map, Histories cards, const AlightingModel& model,
+                        const AlightingSettings& settings) {
+  constexpr float kLongRideMetres = 4000;
+  AlightingSums sums{.stops = std::vector<Ratio>(map.size())};
+  Tracer tracer(map, model, settings);
+  for (const std::span<const Trip> trips : cards) {
+    if (std::ranges::count(trips, Mode::bus, &Trip::mode) == 0) continue;
+    tracer.start(trips);
+    for (std::size_t ride = 0; ride < trips.size(); ++ride) {
+      const Traced traced = trips[ride].mode == Mode::bus ? tracer.trace(ride) : Traced{};
+      if (traced.to == LineStop::none) continue;
+      add_ride(tracer, ride, model, sums);
+      // A change of bus leaves little time beyond the ride.
+      if (traced.by == Alighting::transfer && traced.metres >= kLongRideMetres)
+        sums.paces.push_back(static_cast<float>(trips[ride + 1].known_time() - trips[ride].entry_time) /
+                             traced.metres);
     }
   }
+  return sums;
+}
 
-  const StopMap& map_;
-  AlightingModel& model_;
-  std::array<Ratio, kLeads> leads_;
-  std::array<Ratio, UsualRides::kLengths> lengths_;
-  std::vector<Ratio> stops_;
-  std::vector<float> paces_;
-};
+AlightingSums added_up(std::vector<AlightingSums> parts) {
+  AlightingSums all = std::move(parts[0]);
+  const auto add = [](std::span<Ratio> into, std::span<const Ratio> from) {
+    for (std::size_t i = 0; i < into.size(); ++i) into[i] += from[i];
+  };
+  for (const AlightingSums& part : std::span(parts).subspan(1)) {
+    add(all.leads, part.leads);
+    add(all.lengths, part.lengths);
+    add(all.stops, part.stops);
+    all.paces.insert(all.paces.end(), part.paces.begin(), part.paces.end());
+  }
+  return all;
+}
+
+/// A line's stop borrows from the other lines' stops at that place.
+void update_stops(const StopMap& map, std::span<const Ratio> stops, UsualRides& usual) {
+  constexpr double kPriorRides = 10;
+  for (std::size_t group = 0; group < map.groups(); ++group) {
+    Ratio all;
+    for (const int stop : map.members(static_cast<Group>(group))) all += stops[stop];
+    for (const int stop : map.members(static_cast<Group>(group)))
+      usual.by_stop[stop] = stops[stop].factor(kPriorRides, all.factor(kPriorRides));
+  }
+}
+
+void update_model(const StopMap& map, AlightingSums sums, AlightingModel& model) {
+  constexpr double kPriorRides = 50;
+  const float unseen = sums.leads[index(Lead::unseen)].factor(kPriorRides);
+  for (std::size_t lead = 0; lead < kLeads; ++lead)
+    model.weights[lead] *= sums.leads[lead].factor(kPriorRides) / unseen;
+  for (std::size_t step = 0; step < sums.lengths.size(); ++step)
+    model.usual.by_length[step] *= sums.lengths[step].factor(kPriorRides);
+  update_stops(map, sums.stops, model.usual);
+  if (sums.paces.size() < kPriorRides) return;
+  const auto quick = sums.paces.begin() + sums.paces.size() / 10;
+  std::ranges::nth_element(sums.paces, quick);
+  if (*quick > 0) model.seconds_per_metre = *quick;
+}
 
 }  // namespace
 
-AlightingModel fit_alighting(const StopMap& map, Histories cards, const AlightingSettings& settings) {
+AlightingModel fit_alighting(const StopMap& map, Histories cards, const AlightingSettings& settings,
+                             const ShareOut<AlightingSums>& share_out) {
   constexpr int kRounds = 2;
+  constexpr std::size_t kMostParts = 8, kLeastPartCards = 1000;  // each part has sums for all stops
+  const std::size_t parts = std::clamp<std::size_t>(cards.size() / kLeastPartCards, 1, kMostParts);
   AlightingModel model(map, settings);
   AlightingSettings by_habits = settings;
   by_habits.method = Tracing::habits;
-  Tracer tracer(map, model, by_habits);
-  for (int round = 0; round < kRounds; ++round) {
-    AlightingSums sums(map, model);
-    for (const std::span<const Trip> trips : cards) {
-      if (std::ranges::count(trips, Mode::bus, &Trip::mode) == 0) continue;
-      tracer.start(trips);
-      for (std::size_t ride = 0; ride < trips.size(); ++ride) {
-        const Traced traced = trips[ride].mode == Mode::bus ? tracer.trace(ride) : Traced{};
-        if (traced.to == LineStop::none) continue;
-        sums.add(tracer);
-        if (traced.by == Alighting::transfer)
-          sums.add_transfer(traced.metres, trips[ride + 1].known_time() - trips[ride].entry_time);
-      }
-    }
-    sums.update();
-  }
+  const auto trace_part = [&](std::size_t part) {
+    const std::size_t first = cards.size() * part / parts, end = cards.size() * (part + 1) / parts;
+    return trace_all(map, cards.subspan(first, end - first), model, by_habits);
+  };
+  for (int round = 0; round < kRounds; ++round)
+    update_model(map, added_up(share_out(parts, trace_part)), model);
   return model;
 }
 

@@ -47,15 +47,21 @@ class Exits {
     float near_chance;
   };
 
-  Exits(const StopMap& map, const UsualRides& usual) : map_(map), usual_(usual) {}
+  Exits(const StopMap& map, const UsualRides& usual);
 
   void clear();
   /// A bus's stops must be those after `from`. Its own group gets no chance.
   void add(LineStop from, StopRange stops);
 
   bool empty() const { return usual_sum_ == 0; }
-  std::size_t size() const { return ends_.size(); }
-  Exit operator[](std::size_t exit) const;
+  /// With some gaps: what has no usual chance is no exit.
+  std::size_t size() const { return used_ * kLanes; }
+  Exit operator[](std::size_t exit) const {
+    const Lanes& lanes = lanes_[exit / kLanes];
+    const std::size_t lane = exit % kLanes;
+    return {lanes.from, static_cast<LineStop>(lanes.first_to + lane), lanes.metres[lane],
+            lanes.usual[lane] / usual_sum_, lanes.chance[lane]};
+  }
   float longest_metres() const { return longest_metres_; }
   /// size() if none is within reach.
   std::size_t nearest(Point target, double reach_metres) const;
@@ -73,29 +79,43 @@ class Exits {
  private:
   static constexpr std::size_t kLanes = 4;
   using Floats = float __attribute__((vector_size(kLanes * sizeof(float))));
+  using Integers = std::int32_t __attribute__((vector_size(sizeof(Floats))));
 
+  /// Consecutive stops.
   struct Lanes {
     Floats x, y, metres, usual, chance, whole;
-  };
-  struct Ends {
     LineStop from;
-    LineStop to;
+    std::int32_t first_to;
+  };
+  /// The map's stops, field by field, with room to read a few past the last.
+  struct Fields {
+    std::vector<float> x, y;
+    std::vector<float> along_metres;  ///< from the start of the line, in straight hops
+    std::vector<Group> group;
+    std::vector<float> usual;
   };
 
   static float sum(Floats values) { return (values[0] + values[1]) + (values[2] + values[3]); }
+  static Floats larger(Floats a, Floats b) { return a > b ? a : b; }
+  static float largest(Floats values) {
+    return std::max(std::max(values[0], values[1]), std::max(values[2], values[3]));
+  }
   static Floats squared_metres(const Lanes& lanes, Point to) {
     const Floats x = lanes.x - to.x, y = lanes.y - to.y;
     return x * x + y * y;
   }
-  std::span<Lanes> used() { return {lanes_.data(), (size() + kLanes - 1) / kLanes}; }
+  std::span<Lanes> used() { return {lanes_.data(), used_}; }
   Point point(std::size_t exit) const {
     return {lanes_[exit / kLanes].x[exit % kLanes], lanes_[exit / kLanes].y[exit % kLanes]};
   }
 
   const StopMap& map_;
-  const UsualRides& usual_;
-  std::vector<Lanes> lanes_;  ///< only grows. A lane with no usual chance is no exit
-  std::vector<Ends> ends_;
+  Fields stops_;
+  std::array<float, UsualRides::kLengths> by_length_;
+  std::vector<Lanes> lanes_;  ///< only grows
+  std::size_t used_ = 0;
+  std::vector<std::uint32_t> contenders_;
+  std::vector<float> near_chances_;  ///< by exit
   float usual_sum_ = 0;
   float longest_metres_ = 0;
   Point least_;  ///< corners of a box around the exits

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "core/processor.hpp"
 #include "network/point_index.hpp"
 
 namespace fareflow::bus {
@@ -27,15 +28,7 @@ std::array<Point, kGuesses> standard_guesses(Side side) {
 
 }  // namespace
 
-Cover::Cover(std::span<const CommuteFlow> flows, std::span<const Point> sites, const RouteSettings& settings)
-    : open(flows.size(), static_cast<Mask>(~0)), flows_(flows), sites_(sites), settings_(settings) {
-  for (const Side side : {kHome, kWork}) {
-    find_sites(side);
-    invert(side);
-  }
-}
-
-void Cover::find_sites(Side side) {
+FAREFLOW_ALSO_AVX2 void Cover::find_sites(Side side) {
   const Neighbours index = network::index_points(sites_);
   const std::array<Point, kGuesses> guesses = standard_guesses(side);
   const auto squared_walk = static_cast<float>(settings_.walk_metres * settings_.walk_metres);
@@ -70,25 +63,37 @@ void Cover::invert(Side side) {
   }
 }
 
-std::vector<Draft> Cover::best_pairs() const {
+Cover::Cover(std::span<const CommuteFlow> flows, std::span<const Point> sites, const RouteSettings& settings)
+    : open(flows.size(), static_cast<Mask>(~0)), flows_(flows), sites_(sites), settings_(settings) {
+  for (const CommuteFlow& flow : flows)
+    needs_.push_back({flow.riders, settings.longest_ride_metres(metres(flow.ends[kHome], flow.ends[kWork]))});
+  for (const Side side : {kHome, kWork}) {
+    find_sites(side);
+    invert(side);
+  }
+}
+
+FAREFLOW_ALSO_AVX2 std::vector<Draft> Cover::best_pairs() const {
   std::vector<Draft> pairs;
   std::vector<std::int64_t> gains(sites_.size());
-  std::vector<std::int32_t> met;
+  std::vector<std::int32_t> room(sites_.size() + 1);
   for (std::int32_t from = 0; from < std::ssize(sites_); ++from) {
+    std::size_t count = 0;
     for (const auto [flow, home_mask] : flows_near(kHome, from)) {
       const Mask left = home_mask & open[flow];
       if (left == 0) continue;
       for (const auto [to, work_mask] : sites_near(kWork, flow)) {
-        const int gain = count_guesses(left & work_mask) * flows_[flow].riders;
-        if (gain > 0 && gains[to] == 0) met.push_back(to);
+        const int gain = count_guesses(left & work_mask) * needs_[flow].riders;
+        room[count] = to;
+        count += int{gain > 0} & int{gains[to] == 0};
         gains[to] += gain;
       }
     }
     gains[from] = 0;
+    const std::span met(room.data(), count);
     const auto best = std::ranges::max_element(met, {}, [&](std::int32_t to) { return gains[to]; });
     if (best != met.end() && gains[*best] > 0) pairs.push_back({{{{from}, {*best}}}, gains[*best]});
     for (const std::int32_t to : met) gains[to] = 0;
-    met.clear();
   }
   std::ranges::stable_sort(pairs, std::greater{}, &Draft::gain);
   return pairs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -13,18 +14,19 @@ namespace fareflow::bus {
 using Mask = std::uint16_t;
 inline constexpr int kGuesses = 16;
 
-constexpr int count_guesses(Mask mask) {
-  // Written out, as std::popcount is a library call on processors that may lack the instruction.
-  unsigned bits = mask - (mask >> 1 & 0x5555U);
-  bits = (bits & 0x3333U) + (bits >> 2 & 0x3333U);
-  bits = (bits + (bits >> 4)) & 0x0f0fU;
-  return static_cast<int>((bits + (bits >> 8)) & 0x1fU);
-}
+/// One instruction where the caller is FAREFLOW_ALSO_AVX2.
+constexpr int count_guesses(Mask mask) { return std::popcount(mask); }
 
 /// A flow or a site, and the guesses for which one is within walking distance of the other.
 struct Reach {
   std::int32_t number;
   Mask mask;
+};
+
+/// All that the search asks of a flow.
+struct Need {
+  std::int32_t riders;
+  float longest_metres;
 };
 
 /// Which sites lie near which flows, and which riders no route serves yet.
@@ -35,6 +37,7 @@ class Cover {
   const RouteSettings& settings() const { return settings_; }
   std::span<const CommuteFlow> flows() const { return flows_; }
   std::span<const Point> sites() const { return sites_; }
+  const Need& need(std::size_t flow) const { return needs_[flow]; }
   /// The nearest first.
   std::span<const Reach> sites_near(Side side, std::size_t flow) const { return by_flow_[side][flow]; }
   std::span<const Reach> flows_near(Side side, std::size_t site) const { return by_site_[side][site]; }
@@ -61,6 +64,7 @@ class Cover {
   std::span<const CommuteFlow> flows_;
   std::span<const Point> sites_;
   RouteSettings settings_;
+  std::vector<Need> needs_;
   std::array<Lists, 2> by_flow_;
   std::array<Lists, 2> by_site_;
 };

@@ -40,7 +40,7 @@ FuzzyTree tree_of(std::span<const CommuteFlow> flows, const RouteSettings& setti
 class Designer {
  public:
   Designer(std::span<const CommuteFlow> flows, std::span<const Point> sites, const RouteSettings& settings,
-           const ShareOut& share_out)
+           const ShareDrafts& share_out)
       : cover_(flows, sites, settings),
         search_(cover_),
         stride_((flows.size() + kSketchFlows - 1) / kSketchFlows),
@@ -265,7 +265,7 @@ class Designer {
   Cover sketch_;
   RouteSearch sketcher_;
   std::size_t count_;
-  const ShareOut& share_out_;
+  const ShareDrafts& share_out_;
 };
 
 }  // namespace
@@ -279,7 +279,7 @@ double Proposal::riders() const {
 const Proposal& Design::best_tree() const { return *std::ranges::max_element(trees, {}, &Proposal::riders); }
 
 Design design_routes(std::span<const CommuteFlow> flows, std::span<const Point> sites,
-                     const RouteSettings& settings, const ShareOut& share_out) {
+                     const RouteSettings& settings, const ShareDrafts& share_out) {
   Design design{.trees = std::vector<Proposal>(Design::kLambdas.size())};
   if (flows.empty() || sites.empty()) return design;
   Designer designer(flows, sites, settings, share_out);

@@ -1,16 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
 #include "bus/routes/demand.hpp"
+#include "bus/share_out.hpp"
 
 namespace fareflow::bus {
 
-/// Runs independent tasks, perhaps elsewhere, and gives their results in order.
-using ShareOut = std::function<std::vector<std::vector<Draft>>(
-    std::size_t tasks, const std::function<std::vector<Draft>(std::size_t)>& work)>;
+using ShareDrafts = ShareOut<std::vector<Draft>>;
 
 /// Routes, each with the gain that it adds to those before it.
 struct Proposal {
@@ -31,6 +29,6 @@ struct Design {
 };
 
 Design design_routes(std::span<const CommuteFlow> flows, std::span<const Point> sites,
-                     const RouteSettings& settings, const ShareOut& share_out);
+                     const RouteSettings& settings, const ShareDrafts& share_out);
 
 }  // namespace fareflow::bus

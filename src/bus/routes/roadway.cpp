@@ -61,6 +61,8 @@ Roadway::Roadway(const StopMap& map, std::vector<network::RoadPiece> roads, cons
   } else {
     ground = lay(hops_of_lines(map, settings.speed_kmh)) ? Ground::bus_lines : Ground::straight_lines;
   }
+  // The corners between the hops of lines are not those of the streets, so they cost nothing.
+  turns = network::TurnGraph(graph, ground == Ground::roads ? settings.turns : network::TurnCosts{0, 0});
 }
 
 std::vector<Seconds> running_times(std::span<const Leg> legs, Seconds dwell_seconds) {
@@ -71,12 +73,8 @@ std::vector<Seconds> running_times(std::span<const Leg> legs, Seconds dwell_seco
   return times;
 }
 
-// The corners between the hops of lines are not those of the streets, so they cost nothing.
 Driver::Driver(const StopMap& map, const Roadway& roadway)
-    : map_(map),
-      roadway_(roadway),
-      router_(roadway.graph,
-              roadway.ground == Ground::roads ? roadway.settings.turns : network::TurnCosts{0, 0}) {}
+    : map_(map), roadway_(roadway), router_(roadway.graph, roadway.turns) {}
 
 std::vector<const network::Kerb*> Driver::kerbs_of(std::span<const Group> stops) const {
   std::vector<const network::Kerb*> kerbs;

@@ -36,6 +36,7 @@ struct Roadway {
   DrivingSettings settings;
   Ground ground = Ground::roads;
   network::RoadGraph graph;
+  network::TurnGraph turns;
   network::StreetGraph streets;      ///< of roads only
   std::vector<network::Kerb> kerbs;  ///< by group
 };
@@ -53,6 +54,7 @@ class Driver {
  public:
   Driver(const StopMap& map, const Roadway& roadway);
 
+  bool on_roads() const { return roadway_.ground == Ground::roads; }
   std::vector<Leg> drive(std::span<const Group> stops);
   /// Along the quickest roads. All stops must have kerbs.
   std::vector<float> metres_from(Group from, std::span<const Group> to);

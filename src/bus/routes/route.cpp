@@ -1,6 +1,7 @@
 #include "bus/routes/route.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <utility>
 
@@ -21,11 +22,10 @@ class Layer {
   Route route_of(const StopOrder& order, std::span<const float> hops) const {
     Route route;
     for (const int stop : order) {
-      const Point point = map_.point(map_.centre(draft_.stops[stop]));
       route.along_metres.push_back(
-          route.stops.empty() ? 0 : route.along_metres.back() + metres(route.points.back(), point));
+          route.stops.empty() ? 0 : route.along_metres.back() + metres(route.points.back(), point(stop)));
       route.stops.push_back(draft_.stops[stop]);
-      route.points.push_back(point);
+      route.points.push_back(point(stop));
       route.pickups += stop < draft_.pickups ? 1 : 0;
     }
     route.too_long.resize(route.pickups * order.size());
@@ -45,7 +45,8 @@ class Layer {
     StopOrder order(draft_.stops.size());
     std::iota(order.begin(), order.end(), 0);
     if (!on_roads()) return order;
-    auto best = merit(order, flows);
+    const std::vector<Chance> chances = chances_of(flows);
+    auto best = merit(order, chances);
     for (bool better = true; std::exchange(better, false);) {
       for (int from = 0; from < std::ssize(order); ++from) {
         for (int to = 0; to < std::ssize(order); ++to) {
@@ -53,7 +54,7 @@ class Layer {
           StopOrder tried = order;
           tried.erase(tried.begin() + from);
           tried.insert(tried.begin() + to, order[from]);
-          const auto worth = merit(tried, flows);
+          const auto worth = merit(tried, chances);
           if (worth <= best) continue;
           std::tie(best, order, better) = std::tuple(worth, tried, true);
         }
@@ -63,16 +64,45 @@ class Layer {
   }
 
  private:
-  bool on_roads() const { return !draft_.road_metres.empty(); }
+  /// Two stops between which a flow would ride, if the ride were short enough.
+  struct Chance {
+    const CommuteFlow* flow;
+    int board;
+    int alight;
+    float longest_metres;
+  };
 
-  std::pair<std::int64_t, float> merit(const StopOrder& order,
-                                       std::span<const CommuteFlow* const> flows) const {
+  bool on_roads() const { return !draft_.road_metres.empty(); }
+  Point point(int stop) const { return map_.point(map_.centre(draft_.stops[stop])); }
+
+  std::vector<Chance> chances_of(std::span<const CommuteFlow* const> flows) const {
+    std::vector<Chance> chances;
+    for (const CommuteFlow* flow : flows) {
+      const auto [home, work] = flow->ends;
+      for (int board = 0; board < draft_.pickups; ++board) {
+        if (metres(home, point(board)) > settings_.walk_metres) continue;
+        for (int alight = draft_.pickups; alight < std::ssize(draft_.stops); ++alight) {
+          if (metres(point(alight), work) <= settings_.walk_metres)
+            chances.push_back({flow, board, alight, settings_.longest_ride_metres(metres(home, work))});
+        }
+      }
+    }
+    return chances;
+  }
+
+  std::pair<std::int64_t, float> merit(const StopOrder& order, std::span<const Chance> chances) const {
     std::vector<float> hops;
     for (std::size_t i = 1; i < order.size(); ++i) hops.push_back(draft_.road_metres[order[i - 1]][order[i]]);
     const Route route = route_of(order, hops);
+    std::vector<int> places(order.size());
+    for (int place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
     std::int64_t riders = 0;
-    for (const CommuteFlow* flow : flows)
-      riders += route.seat(flow->ends[kHome], flow->ends[kWork], settings_) ? flow->riders : 0;
+    const CommuteFlow* seated = nullptr;
+    for (const auto& [flow, board, alight, longest] : chances) {
+      if (flow == seated || !route.allows(places[board], places[alight], longest)) continue;
+      riders += flow->riders;
+      seated = flow;
+    }
     return {riders, -std::accumulate(hops.begin(), hops.end(), 0.0F)};
   }
 
@@ -81,23 +111,14 @@ class Layer {
   const RouteSettings& settings_;
 };
 
-/// Those that could walk to and from some of the draft's stops.
-std::vector<const CommuteFlow*> flows_near(const SurveyedDraft& draft,
-                                           std::span<const CommuteFlow* const> flows, const StopMap& map,
-                                           const RouteSettings& settings) {
-  std::vector<Point> points;
-  points.reserve(draft.stops.size());
-  for (const Group stop : draft.stops) points.push_back(map.point(map.centre(stop)));
-  const auto reach = [&](std::span<const Point> stops, Point end) {
-    return std::ranges::any_of(stops, [&](Point stop) { return metres(stop, end) <= settings.walk_metres; });
-  };
-  std::vector<const CommuteFlow*> near;
-  for (const CommuteFlow* flow : flows) {
-    if (reach(std::span(points).first(draft.pickups), flow->ends[kHome]) &&
-        reach(std::span(points).subspan(draft.pickups), flow->ends[kWork]))
-      near.push_back(flow);
+std::vector<std::vector<float>> road_lengths(std::span<const Group> stops, int pickups, Driver& driver) {
+  std::vector<std::vector<float>> lengths;
+  for (int from = 0; from < std::ssize(stops); ++from) {
+    const int first = from < pickups ? 0 : pickups;
+    std::ranges::copy(driver.metres_from(stops[from], stops.subspan(first)),
+                      std::back_inserter(lengths.emplace_back(first)));
   }
-  return near;
+  return lengths;
 }
 
 }  // namespace
@@ -108,8 +129,8 @@ std::optional<Seat> Route::seat(Point home, Point work, const RouteSettings& set
     const float to_stop = metres(home, points[board]);
     for (int alight = pickups; to_stop <= settings.walk_metres && alight < std::ssize(stops); ++alight) {
       const float from_stop = metres(points[alight], work);
-      if (from_stop > settings.walk_metres || too_long[board * stops.size() + alight] ||
-          along_metres[alight] - along_metres[board] > settings.longest_ride_metres(metres(home, work)))
+      if (from_stop > settings.walk_metres ||
+          !allows(board, alight, settings.longest_ride_metres(metres(home, work))))
         continue;
       if (!best || to_stop + from_stop < best->walk_metres) best = {0, board, alight, to_stop + from_stop};
     }
@@ -117,32 +138,51 @@ std::optional<Seat> Route::seat(Point home, Point work, const RouteSettings& set
   return best;
 }
 
-std::vector<Group> stops_of(const Draft& draft, std::span<const Group> sites) {
-  std::vector<Group> stops;
-  for (const std::int32_t site : draft.sides[kHome] | std::views::reverse) stops.push_back(sites[site]);
-  for (const std::int32_t site : draft.sides[kWork]) stops.push_back(sites[site]);
-  return stops;
-}
-
-std::vector<std::vector<float>> survey_roads(std::span<const Group> stops, int pickups, Driver& driver) {
-  std::vector<std::vector<float>> lengths;
-  for (int from = 0; from < std::ssize(stops); ++from) {
-    // Two searches, each aimed at one end of the town, see less of it than one for all stops.
-    std::vector<float>& row = lengths.emplace_back(pickups);
-    if (from < pickups) row = driver.metres_from(stops[from], stops.first(pickups));
-    std::ranges::copy(driver.metres_from(stops[from], stops.subspan(pickups)), std::back_inserter(row));
+SurveyedDraft survey(const Draft& draft, std::span<const Group> sites, std::span<const CommuteFlow> flows,
+                     const StopMap& map, Driver& driver, const RouteSettings& settings) {
+  std::array<std::vector<Point>, 2> points;
+  for (const Side side : {kHome, kWork}) {
+    for (const std::int32_t site : draft.sides[side])
+      points[side].push_back(map.point(map.centre(sites[site])));
   }
-  return lengths;
+  // A bit for each stop of the side.
+  const auto in_reach = [&, most = static_cast<float>(std::pow(settings.walk_metres + 0.01, 2))](
+                            const CommuteFlow& flow, Side side) {
+    std::uint64_t stops = 0;
+    for (std::size_t i = 0; i < points[side].size(); ++i)
+      stops |= std::uint64_t{squared_metres(points[side][i], flow.ends[side]) <= most} << i;
+    return stops;
+  };
+  SurveyedDraft result;
+  std::array<std::uint64_t, 2> used{};
+  for (std::int32_t flow = 0; flow < std::ssize(flows); ++flow) {
+    const std::uint64_t from = in_reach(flows[flow], kHome),
+                        to = from == 0 ? 0 : in_reach(flows[flow], kWork);
+    if (to == 0) continue;
+    used = {used[kHome] | from, used[kWork] | to};
+    result.flows.push_back(flow);
+  }
+  for (const Side side : {kHome, kWork}) {
+    for (std::size_t i = 0; i < points[side].size(); ++i) {
+      if ((used[side] >> i & 1) != 0) result.stops.push_back(sites[draft.sides[side][i]]);
+    }
+    if (side == kHome) std::ranges::reverse(result.stops);
+  }
+  result.pickups = std::popcount(used[kHome]);
+  if (driver.on_roads()) result.road_metres = road_lengths(result.stops, result.pickups, driver);
+  return result;
 }
 
 std::vector<Route> lay_routes(std::span<const SurveyedDraft> drafts, std::span<const CommuteFlow> flows,
                               const StopMap& map, Driver& driver, const RouteSettings& settings) {
-  std::vector<const CommuteFlow*> unseated;
-  for (const CommuteFlow& flow : flows) unseated.push_back(&flow);
+  std::vector<bool> has_seat(flows.size());
   std::vector<Route> routes;
   for (const SurveyedDraft& draft : drafts) {
     const Layer layer(draft, map, settings);
-    const std::vector<const CommuteFlow*> near = flows_near(draft, unseated, map, settings);
+    std::vector<const CommuteFlow*> near;
+    for (const std::int32_t flow : draft.flows) {
+      if (!has_seat[flow]) near.push_back(&flows[flow]);
+    }
     // Without an idle stop the others' rides change, so it is driven again until all stops are used.
     for (StopOrder order = layer.best_order(near); !order.empty();) {
       std::vector<Group> stops;
@@ -162,8 +202,7 @@ std::vector<Route> lay_routes(std::span<const SurveyedDraft> drafts, std::span<c
         seated.push_back(flow);
       }
       if (std::erase_if(order, [&](int stop) { return !used[stop]; }) > 0) continue;
-      std::erase_if(unseated,
-                    [&](const CommuteFlow* flow) { return std::ranges::binary_search(seated, flow); });
+      for (const CommuteFlow* flow : seated) has_seat[flow - flows.data()] = true;
       route.legs = std::move(legs);
       routes.push_back(std::move(route));
       break;

@@ -28,6 +28,10 @@ struct Route {
   std::vector<bool> too_long;
   std::vector<Leg> legs;
 
+  bool allows(int board, int alight, float longest_metres) const {
+    return !too_long[board * stops.size() + alight] &&
+           along_metres[alight] - along_metres[board] <= longest_metres;
+  }
   /// The pair of stops with the least walking that keeps within the limits, if any.
   std::optional<Seat> seat(Point home, Point work, const RouteSettings& settings) const;
 };
@@ -37,10 +41,17 @@ struct SurveyedDraft {
   std::vector<Group> stops;
   int pickups = 0;
   std::vector<std::vector<float>> road_metres;  ///< from each stop to each; 0 from a drop-off to a pick-up
+  std::vector<std::int32_t> flows;              ///< that could walk to and from some of the stops
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & stops & pickups & road_metres & flows;
+  }
 };
 
-std::vector<Group> stops_of(const Draft& draft, std::span<const Group> sites);
-std::vector<std::vector<float>> survey_roads(std::span<const Group> stops, int pickups, Driver& driver);
+/// It leaves out the stops that none of the flows could use, so there may be none.
+SurveyedDraft survey(const Draft& draft, std::span<const Group> sites, std::span<const CommuteFlow> flows,
+                     const StopMap& map, Driver& driver, const RouteSettings& settings);
 
 /// Puts the drafts on the road, in turn: orders their stops for the one-way streets, and leaves out the stops
 /// and routes at which nobody of `flows` would board or alight.

@@ -5,6 +5,8 @@
 #include <numeric>
 #include <utility>
 
+#include "core/processor.hpp"
+
 namespace fareflow::bus {
 namespace {
 
@@ -15,58 +17,71 @@ constexpr std::size_t kSwapsTried = 8;
 
 RouteSearch::RouteSearch(const Cover& cover)
     : cover_(cover),
-      rider_of_(cover.flows().size(), -1),
+      riders_(cover.flows().size() + 2),
+      rider_of_(cover.flows().size()),
       halts_(std::max(cover.settings().max_pickups, cover.settings().max_dropoffs) + kSwapsTried),
-      row_of_site_(cover.sites().size(), -1) {}
+      lead_metres_(cover.sites().size(), -1),
+      is_met_(cover.sites().size()),
+      met_(cover.sites().size() + 1) {}
 
 void RouteSearch::hold(const Draft& route, Side side) {
   side_ = other(side);
   held_ = route.sides[side];
-  for (const Rider& rider : riders_) rider_of_[rider.flow] = -1;
-  riders_.clear();
-  held_metres_.assign(1, 0);
   used_halts_ = 0;
-  const std::size_t stops = held_.size();
-  std::size_t most = 0;
+  const std::size_t stops = held_.size(), width = stops + 1;
+  held_metres_.assign(1, 0);
+  for (std::size_t stop = 1; stop < stops; ++stop)
+    held_metres_.push_back(held_metres_.back() +
+                           metres(cover_.sites()[held_[stop - 1]], cover_.sites()[held_[stop]]));
+  held_lanes_.assign((stops + 3) / 4, Floats{} + std::numeric_limits<float>::infinity());
+  for (std::size_t stop = 0; stop < stops; ++stop) held_lanes_[stop / 4][stop % 4] = held_metres_[stop];
+
+  for (const Rider& rider : std::span(riders_).first(rider_count_)) rider_of_[rider.flow] = 0;
+  std::size_t most = 2;
   for (const std::int32_t site : held_) most += cover_.flows_near(side, site).size();
-  held_masks_.assign(most * (stops + 1), 0);
+  held_masks_.assign(most * width, 0);
+  std::int32_t count = 1;
   for (std::size_t stop = 0; stop < stops; ++stop) {
-    if (stop > 0)
-      held_metres_.push_back(held_metres_.back() +
-                             metres(cover_.sites()[held_[stop - 1]], cover_.sites()[held_[stop]]));
-    for (const auto [number, mask] : cover_.flows_near(side, held_[stop])) {
-      const Mask open = mask & cover_.open[number];
-      if (open == 0) continue;
-      if (rider_of_[number] < 0) {
-        const CommuteFlow& flow = cover_.flows()[number];
-        rider_of_[number] = static_cast<std::int32_t>(riders_.size());
-        riders_.push_back(
-            {number, flow.riders,
-             cover_.settings().longest_ride_metres(metres(flow.ends[kHome], flow.ends[kWork]))});
-      }
-      held_masks_[rider_of_[number] * (stops + 1) + stop + 1] = open;
+    for (const auto [flow, mask] : cover_.flows_near(side, held_[stop])) {
+      const Mask open = mask & cover_.open[flow];
+      const std::int32_t is_new = int{rider_of_[flow] == 0} & int{open != 0};
+      held_masks_[(rider_of_[flow] += count & -is_new) * width + stop + 1] = open;
+      riders_[count].flow = flow;
+      count += is_new;
     }
   }
-  for (auto masks = held_masks_.begin(); masks != held_masks_.begin() + riders_.size() * (stops + 1);
-       masks += stops + 1)
-    std::partial_sum(masks, masks + stops + 1, masks, std::bit_or{});
+  rider_count_ = count;
+  for (std::size_t rider = 1; rider < rider_count_; ++rider) {
+    const std::int32_t flow = riders_[rider].flow;
+    riders_[rider] = {flow, cover_.need(flow).riders, cover_.need(flow).longest_metres};
+    Mask* const masks = &held_masks_[rider * width];
+    std::partial_sum(masks, masks + width, masks, std::bit_or{});
+  }
 }
 
 const RouteSearch::Halt* RouteSearch::halt_at(std::int32_t site) {
+  const std::span<const Reach> near = cover_.flows_near(side_, site);
   Halt& halt = halts_[used_halts_++];
-  halt.site = site;
-  halt.riders.clear();
-  for (const auto [flow, mask] : cover_.flows_near(side_, site)) {
-    if (rider_of_[flow] >= 0) halt.riders.push_back({rider_of_[flow], mask});
+  if (halt.room.size() < near.size()) halt.room.resize(near.size());
+  const std::size_t stops = held_.size();
+  Reach* end = halt.room.data();
+  for (const auto [flow, mask] : near) {
+    if (rider_of_[flow] == 0) continue;
+    const Mask possible = mask & held_masks_[rider_of_[flow] * (stops + 1) + stops];
+    *end = {rider_of_[flow], possible};
+    end += possible != 0 ? 1 : 0;
   }
+  halt.site = site;
+  halt.riders = {halt.room.data(), end};
   return &halt;
 }
 
-Mask RouteSearch::within(std::size_t rider, float metres) const {
+[[gnu::always_inline]] inline Mask RouteSearch::within(std::size_t rider, float metres) const {
   const float left = riders_[rider].longest_metres - metres;
-  std::size_t reached = 0;
-  for (const float along : held_metres_) reached += along <= left ? 1 : 0;
-  return held_masks_[rider * (held_.size() + 1) + reached];
+  auto reached = held_lanes_[0] <= left;  // -1 where it holds
+  for (const Floats along : std::span(held_lanes_).subspan(1)) reached += along <= left;
+  reached += __builtin_shufflevector(reached, reached, 2, 3, 0, 1);
+  return held_masks_[rider * (held_.size() + 1) - (reached[0] + reached[1])];
 }
 
 void RouteSearch::measure(const Order& order) {
@@ -78,7 +93,7 @@ void RouteSearch::measure(const Order& order) {
   }
 }
 
-std::int64_t RouteSearch::mark(const Order& order) {
+FAREFLOW_ALSO_AVX2 std::int64_t RouteSearch::mark(const Order& order) {
   measure(order);
   std::int64_t gain = 0;
   for (std::size_t stop = 0; stop < order.size(); ++stop) {
@@ -105,23 +120,41 @@ RouteSearch::Worth RouteSearch::worth(const Order& order) {
   return {gain, -metres_.back()};
 }
 
+FAREFLOW_ALSO_AVX2 std::int64_t RouteSearch::most_gain(const Order& order) {
+  std::int64_t gain = 0;
+  for (const Halt* halt : order) {
+    for (const auto [number, mask] : halt->riders) {
+      Rider& rider = riders_[number];
+      gain += std::int64_t{count_guesses(mask & ~rider.served)} * rider.riders;
+      rider.served |= mask;
+    }
+  }
+  clear(order);
+  return gain;
+}
+
 std::span<const Reach> RouteSearch::served(Draft& route) {
   hold(route, kHome);
   Order order;
   for (const std::int32_t site : route.sides[kWork]) order.push_back(halt_at(site));
   route.gain = mark(order);
-  served_.clear();
-  for (const Rider& rider : riders_) {
-    if (rider.served != 0) served_.push_back({rider.flow, rider.served});
+  if (served_.size() < rider_count_) served_.resize(rider_count_);
+  Reach* end = served_.data();
+  for (const Rider& rider : std::span(riders_).first(rider_count_)) {
+    *end = {rider.flow, rider.served};
+    end += rider.served != 0 ? 1 : 0;
   }
-  return served_;
+  return {served_.data(), end};
 }
 
 bool RouteSearch::insert(Order rest, const Halt* halt, Order& order, Worth& best) {
   bool better = false;
   rest.insert(rest.begin(), halt);
+  const std::int64_t most = most_gain(rest);
   for (std::size_t place = 0; place < rest.size(); ++place) {
     if (place > 0) std::swap(rest[place - 1], rest[place]);
+    measure(rest);
+    if (Worth{most, -metres_.back()} <= best || rest == order) continue;
     const Worth tried = worth(rest);
     if (tried <= best) continue;
     best = tried;
@@ -146,9 +179,8 @@ float RouteSearch::lead_metres(const Order& order, std::int32_t site) const {
   return inner_metres + metres(inner, at);
 }
 
-std::vector<RouteSearch::Swap> RouteSearch::promising_swaps(const Order& order) {
+void RouteSearch::find_slack(const Order& order) {
   const std::size_t stops = order.size();
-  mark(order);
   const std::size_t middle = held_.size() / 2;
   slack_metres_.assign(stops + 1, std::numeric_limits<float>::max());
   for (std::size_t stop = stops; stop-- > 0;) {
@@ -156,31 +188,33 @@ std::vector<RouteSearch::Swap> RouteSearch::promising_swaps(const Order& order) 
     const float slack = cover_.settings().longest_ride_metres(direct) - metres_[stop] - held_metres_[middle];
     slack_metres_[stop] = std::min(slack_metres_[stop + 1], std::max(slack, 0.0F));
   }
+}
 
-  // A row for each site met: what it wins back of each stop's own riders, and then what it adds.
-  std::vector<std::pair<std::int32_t, float>> sites;
-  hopes_.clear();
-  const auto row_of = [&](std::int32_t site) {
-    std::int32_t& row = row_of_site_[site];
-    if (row < 0) {
-      row = static_cast<std::int32_t>(sites.size());
-      sites.emplace_back(site, lead_metres(order, site));
-      if (hopes_.size() < sites.size() * (stops + 1)) hopes_.resize(2 * sites.size() * (stops + 1));
-    }
-    return row;
+FAREFLOW_ALSO_AVX2 std::vector<std::int64_t> RouteSearch::find_hopes(const Order& order) {
+  const std::size_t stops = order.size();
+  mark(order);
+  find_slack(order);
+  if (hopes_.size() < is_met_.size() * (stops + 1)) hopes_.resize(is_met_.size() * (stops + 1));
+  std::size_t count = 0;
+  const auto meet = [&](std::int32_t site) {
+    met_[count] = site;
+    count += 1 - std::exchange(is_met_[site], 1);
   };
-  const auto credit = [&](const Rider& rider, Mask wanted, std::size_t column) {
+  const auto credit = [&](const Rider& rider, Mask wanted,
+                          std::size_t column) __attribute__((always_inline)) {
     for (const auto [site, mask] : cover_.sites_near(side_, rider.flow)) {
-      const std::size_t cell = row_of(site) * (stops + 1) + column;
-      hopes_[cell] += std::int64_t{count_guesses(mask & wanted)} * rider.riders;
+      meet(site);
+      hopes_[site * (stops + 1) + column] += std::int64_t{count_guesses(mask & wanted)} * rider.riders;
     }
   };
   // Whether the detour to a rider is too long is judged by their nearest site alone.
-  for (std::size_t rider = 0; rider < riders_.size(); ++rider) {
+  for (std::size_t rider = 1; rider < rider_count_; ++rider) {
     const std::span<const Reach> near = cover_.sites_near(side_, riders_[rider].flow);
     if (near.empty()) continue;
-    const std::int32_t row = row_of(near[0].number);
-    const Mask wanted = within(rider, sites[row].second) & ~riders_[rider].served;
+    meet(near[0].number);
+    float& lead = lead_metres_[near[0].number];
+    if (lead < 0) lead = lead_metres(order, near[0].number);
+    const Mask wanted = within(rider, lead) & ~riders_[rider].served;
     if (wanted != 0) credit(riders_[rider], wanted, stops);
   }
   std::vector<std::int64_t> losses(stops);
@@ -191,18 +225,26 @@ std::vector<RouteSearch::Swap> RouteSearch::promising_swaps(const Order& order) 
       if (own != 0) credit(riders_[rider], own, stop);
     }
   }
+  met_count_ = count;
   clear(order);
+  return losses;
+}
 
+std::vector<RouteSearch::Swap> RouteSearch::promising_swaps(const Order& order) {
+  const std::size_t stops = order.size();
+  const std::vector<std::int64_t> losses = find_hopes(order);
   const RouteSettings& settings = cover_.settings();
   const bool full = std::ssize(order) >= (side_ == kHome ? settings.max_pickups : settings.max_dropoffs);
   std::vector<Swap> swaps;
-  for (const auto& [site, lead] : sites) {
-    const std::int64_t* row = &hopes_[std::exchange(row_of_site_[site], -1) * (stops + 1)];
+  for (const std::int32_t site : std::span(met_).first(met_count_)) {
+    std::int64_t* const row = &hopes_[site * (stops + 1)];
     Swap best{full ? 0 : row[stops], site, -1};
-    for (std::size_t stop = 0; full && stop < stops; ++stop) {
-      const std::int64_t hope = row[stops] + row[stop] - losses[stop];
-      if (hope > best.hope) best = {hope, site, order[stop]->site};
+    for (std::size_t stop = 0; stop < stops; ++stop) {
+      const std::int64_t hope = row[stops] + std::exchange(row[stop], 0) - losses[stop];
+      if (full && hope > best.hope) best = {hope, site, order[stop]->site};
     }
+    row[stops] = is_met_[site] = 0;
+    lead_metres_[site] = -1;
     if (best.hope > 0 && std::ranges::count(held_, site) + std::ranges::count(order, site, &Halt::site) == 0)
       swaps.push_back(best);
   }

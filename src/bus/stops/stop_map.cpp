@@ -33,9 +33,6 @@ void StopMap::index_lines() {
     const std::size_t line = index(records_[stop].line);
     if (line >= lines_.size()) lines_.resize(line + 1, {stop, stop});
     lines_[line].end = stop + 1;
-    if (!follows(stop)) continue;
-    const Spot& before = spots_[stop - 1];
-    spots_[stop].along_metres = before.along_metres + metres(before.point, spots_[stop].point);
   }
   for (std::int32_t stop = first_station_ - 1; stop > 0; --stop) {
     if (follows(stop)) spots_[stop - 1].end = spots_[stop].end;

@@ -47,8 +47,6 @@ class StopMap {
   const network::Plane& plane() const { return plane_; }
   /// Unknown for `none`.
   Point point(LineStop stop) const { return stop == LineStop::none ? Point{} : spots_[index(stop)].point; }
-  /// From the start of its line, in straight hops.
-  float along_metres(LineStop stop) const { return spots_[index(stop)].along_metres; }
 
   StopRange bus_stops() const { return {0, first_station_}; }
   StopRange stations() const { return {first_station_, static_cast<std::int32_t>(size())}; }
@@ -71,10 +69,9 @@ class StopMap {
   LineStop centre(Group group) const { return centres_[index(group)]; }
 
  private:
-  /// What tracing a ride needs of a stop, kept small for the cache.
+  /// What every ride needs of a stop, kept small for the cache.
   struct Spot {
     Point point;
-    float along_metres = 0;
     std::int32_t end = 0;  ///< of its line in its direction
     Group group = Group::none;
   };

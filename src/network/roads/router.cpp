@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "core/codes.hpp"
 
@@ -9,8 +10,6 @@ namespace fareflow::network {
 namespace {
 
 constexpr float kUnreached = std::numeric_limits<float>::infinity();
-constexpr float kTurnCosine = 0.707F;
-constexpr float kUTurnCosine = -0.866F;
 
 Position position_along(std::span<const Bend> bends, float metres) {
   const auto next = std::ranges::lower_bound(bends.subspan(1, bends.size() - 2), metres, {}, &Bend::metres);
@@ -23,98 +22,91 @@ Position position_along(std::span<const Bend> bends, float metres) {
 
 }  // namespace
 
-Router::Router(const RoadGraph& roads, TurnCosts costs)
-    : roads_(roads),
-      costs_(costs),
-      visits_(2 * roads.links().size(), {kUnreached, 0}),
-      wanted_(visits_.size()) {
-  constexpr float kMapError = 0.97F;  // the plane may show a length a little too long
-  for (const Link& link : roads.links()) {
-    arc_starts_.push_back(roads.bends(link).front().point);
-    arc_starts_.push_back(roads.bends(link).back().point);
-    least_pace_ = std::min(least_pace_, kMapError / link.metres_per_second);
-  }
-}
+Router::Router(const RoadGraph& roads, const TurnGraph& turns)
+    : roads_(roads), turns_(turns), visits_(turns.arcs(), {kUnreached}) {}
 
-void Router::aim_at(std::span<const Passing> targets) {
-  aim_ = {0, 0};
-  aim_metres_ = 0;
-  for (const Passing& target : targets)
-    aim_ = aim_ + arc_starts_[index(target.arc)] * (1.0F / targets.size());
-  for (const Passing& target : targets)
-    aim_metres_ = std::max(aim_metres_, metres(aim_, arc_starts_[index(target.arc)]));
-}
-
-float Router::least_seconds(Arc arc) const {
-  return std::max(metres(arc_starts_[index(arc)], aim_) - aim_metres_, 0.0F) * least_pace_;
-}
-
-void Router::go_on(Arc arc, float from_metres, float seconds, std::int32_t before) {
-  seconds += seconds_for(arc, roads_.link(arc).metres - from_metres);
-  for (const Arc next : roads_.arcs_from(roads_.end_of(arc))) {
-    if (!roads_.allows(next) || !roads_.link(next).connected) continue;
-    const float straightness = roads_.straightness(arc, next);
-    const float then = seconds + (straightness < kUTurnCosine  ? costs_.u_turn_seconds
-                                  : straightness < kTurnCosine ? costs_.turn_seconds
-                                                               : 0);
-    Visit& visit = visits_[index(next)];
-    if (then >= visit.seconds) continue;
-    if (visit.seconds == kUnreached) visited_.push_back(static_cast<std::int32_t>(next));
-    visit = {then, before};
-    heap_.emplace_back(then + least_seconds(next), static_cast<std::int32_t>(next));
-    std::ranges::push_heap(heap_, std::greater{});
-  }
-}
-
-std::vector<Router::Arrival> Router::search(std::span<const Start> starts, std::span<const Passing> targets) {
-  for (const std::int32_t arc : visited_) visits_[arc].seconds = kUnreached;
+void Router::set_out(std::vector<Start> starts) {
+  for (const Arc arc : visited_) visits_[index(arc)] = {kUnreached};
   visited_.clear();
-  heap_.clear();
-  aim_at(targets);
-  std::size_t wanted = 0;
-  for (const Passing& target : targets) {
-    wanted += wanted_[index(target.arc)] ? 0 : 1;
-    wanted_[index(target.arc)] = true;
+  queue_.clear();
+  starts_ = std::move(starts);
+  for (std::int32_t start = 0; start < std::ssize(starts_); ++start) {
+    const auto [arc, metres] = starts_[start].passing;
+    go_on(arc, starts_[start].seconds + seconds_for(arc, roads_.link(arc).metres - metres), -1 - start);
   }
-  for (std::int32_t start = 0; start < std::ssize(starts); ++start)
-    go_on(starts[start].passing.arc, starts[start].passing.metres, starts[start].seconds, -1 - start);
-  // Every connected arc can be reached from every other, so the heap lasts.
-  while (wanted > 0) {
-    std::ranges::pop_heap(heap_, std::greater{});
-    const auto [hoped, arc] = heap_.back();
-    heap_.pop_back();
-    const float seconds = visits_[arc].seconds;
-    if (hoped > seconds + least_seconds(static_cast<Arc>(arc))) continue;
-    wanted -= wanted_[arc] ? 1 : 0;
-    wanted_[arc] = false;
-    go_on(static_cast<Arc>(arc), 0, seconds, arc);
-  }
-  std::vector<Arrival> arrivals;
-  arrivals.reserve(targets.size());
-  for (const Passing& target : targets) arrivals.push_back(retrace(starts, target));
-  return arrivals;
 }
 
-Router::Arrival Router::retrace(std::span<const Start> starts, Passing target) const {
+inline void Router::enqueue(Arc arc) {
+  Visit& visit = visits_[index(arc)];
+  visit.queued = true;
+  queue_.push(arc, visit.seconds + turns_.least_seconds(arc, aim_));
+}
+
+void Router::go_on(Arc arc, float seconds, std::int32_t before) {
+  for (const TurnGraph::Turn& turn : turns_.turns_from(arc)) {
+    const float then = seconds + turn.seconds;
+    Visit& visit = visits_[index(turn.arc)];
+    if (then >= visit.seconds) continue;
+    if (visit.seconds == kUnreached) visited_.push_back(turn.arc);
+    visit = {then, before};
+    enqueue(turn.arc);
+  }
+}
+
+void Router::aim_at(const Kerb& kerb) {
+  aim_ = turns_.aim_at(kerb.passings);
+  frontier_.clear();
+  queue_.drain([&](Arc arc) {
+    if (std::exchange(visits_[index(arc)].queued, false)) frontier_.push_back(arc);
+  });
+  for (const Arc arc : frontier_) enqueue(arc);
+}
+
+void Router::search(const Kerb& kerb, bool each) {
+  const auto is_done = [&](const Passing& passing) {
+    const Visit& visit = visits_[index(passing.arc)];
+    return !visit.queued && visit.seconds != kUnreached;
+  };
+  if (std::ranges::all_of(kerb.passings, is_done)) return;
+  aim_at(kerb);
+  const auto enough_seconds = [&] {
+    float least = kUnreached, most = 0;
+    for (const auto [arc, metres] : kerb.passings) {
+      least = std::min(least, visits_[index(arc)].seconds + seconds_for(arc, metres));
+      most = std::max(most, visits_[index(arc)].seconds);
+    }
+    return each ? most : least;
+  };
+  for (float enough = enough_seconds(); !queue_.empty() && queue_.soonest_seconds() < enough;) {
+    const Arc arc = queue_.pop();
+    Visit& visit = visits_[index(arc)];
+    if (!std::exchange(visit.queued, false)) continue;
+    go_on(arc, visit.seconds + turns_.seconds(arc), static_cast<std::int32_t>(arc));
+    if (std::ranges::count(kerb.passings, arc, &Passing::arc) > 0) enough = enough_seconds();
+  }
+}
+
+Router::Arrival Router::retrace(Passing target) const {
   Arrival arrival{.seconds = visits_[index(target.arc)].seconds + seconds_for(target.arc, target.metres)};
   std::vector<Stretch>& stretches = arrival.way.stretches;
-  for (std::size_t start = 0; start < starts.size(); ++start) {
-    const auto [arc, metres] = starts[start].passing;
-    const float seconds = starts[start].seconds + seconds_for(arc, target.metres - metres);
+  for (std::size_t start = 0; start < starts_.size(); ++start) {
+    const auto [arc, metres] = starts_[start].passing;
+    const float seconds = starts_[start].seconds + seconds_for(arc, target.metres - metres);
     if (arc != target.arc || metres > target.metres || seconds > arrival.seconds) continue;
     arrival = {{{{arc, metres, target.metres}}}, seconds, start};
   }
+  if (arrival.seconds == kUnreached) return arrival;
   if (stretches.empty()) {
     stretches.push_back({target.arc, 0, target.metres});
     std::int32_t before = visits_[index(target.arc)].before;
     for (; before >= 0; before = visits_[before].before)
       stretches.push_back({static_cast<Arc>(before), 0, roads_.link(static_cast<Arc>(before)).metres});
     arrival.start = -1 - before;
-    const auto [arc, metres] = starts[arrival.start].passing;
+    const auto [arc, metres] = starts_[arrival.start].passing;
     stretches.push_back({arc, metres, roads_.link(arc).metres});
     std::ranges::reverse(stretches);
   }
-  arrival.way.seconds = arrival.seconds - starts[arrival.start].seconds;
+  arrival.way.seconds = arrival.seconds - starts_[arrival.start].seconds;
   for (const Stretch& stretch : stretches) arrival.way.metres += stretch.to_metres - stretch.from_metres;
   return arrival;
 }
@@ -123,15 +115,16 @@ std::vector<Way> Router::ways_from(const Kerb& from, std::span<const Kerb* const
   std::vector<Start> starts;
   starts.reserve(from.passings.size());
   for (const Passing& passing : from.passings) starts.push_back({passing, 0});
-  std::vector<Passing> targets;
-  for (const Kerb* kerb : to) targets.insert(targets.end(), kerb->passings.begin(), kerb->passings.end());
-  std::vector<Arrival> arrivals = search(starts, targets);
+  set_out(std::move(starts));
   std::vector<Way> ways;
-  auto first = arrivals.begin();
+  ways.reserve(to.size());
   for (const Kerb* kerb : to) {
-    const auto end = first + std::ssize(kerb->passings);
-    ways.push_back(std::move(std::ranges::min_element(first, end, {}, &Arrival::seconds)->way));
-    first = end;
+    search(*kerb, false);
+    Arrival best{.seconds = kUnreached};
+    for (const Passing& passing : kerb->passings) {
+      if (Arrival arrival = retrace(passing); arrival.seconds < best.seconds) best = std::move(arrival);
+    }
+    ways.push_back(std::move(best.way));
   }
   return ways;
 }
@@ -143,7 +136,10 @@ std::vector<Way> Router::run_past(std::span<const Kerb* const> kerbs) {
     std::vector<Start> starts;
     for (const Passing& passing : kerbs[i - 1]->passings)
       starts.push_back({passing, arrivals.back()[starts.size()].seconds});
-    arrivals.push_back(search(starts, kerbs[i]->passings));
+    set_out(std::move(starts));
+    search(*kerbs[i], true);
+    arrivals.emplace_back();
+    for (const Passing& passing : kerbs[i]->passings) arrivals.back().push_back(retrace(passing));
   }
   std::vector<Way> legs(kerbs.size() - 1);
   std::size_t passing =

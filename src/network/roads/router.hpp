@@ -3,14 +3,11 @@
 #include <span>
 #include <vector>
 
+#include "network/roads/arc_queue.hpp"
 #include "network/roads/kerbs.hpp"
+#include "network/roads/turn_graph.hpp"
 
 namespace fareflow::network {
-
-struct TurnCosts {
-  float turn_seconds = 15;     ///< of more than 45 degrees
-  float u_turn_seconds = 180;  ///< of more than 150
-};
 
 /// A part of an arc.
 struct Stretch {
@@ -26,11 +23,10 @@ struct Way {
   float seconds = 0;
 };
 
-/// Finds quickest ways by A* over arcs, so that turns have a cost. All kerbs must have a
-/// passing.
+/// Finds quickest ways by A* over arcs, so that turns have a cost. All kerbs must have a passing.
 class Router {
  public:
-  Router(const RoadGraph& roads, TurnCosts costs);
+  Router(const RoadGraph& roads, const TurnGraph& turns);
 
   /// From one kerb to each of the others, leaving and arriving in whichever direction is best.
   std::vector<Way> ways_from(const Kerb& from, std::span<const Kerb* const> to);
@@ -51,26 +47,28 @@ class Router {
   struct Visit {
     float seconds;
     std::int32_t before;  ///< an arc, or -1 - the number of a Start
+    bool queued;
   };
 
-  std::vector<Arrival> search(std::span<const Start> starts, std::span<const Passing> targets);
-  void aim_at(std::span<const Passing> targets);
-  /// No way from the arc's start to a target is quicker.
-  float least_seconds(Arc arc) const;
-  void go_on(Arc arc, float from_metres, float seconds, std::int32_t before);
-  Arrival retrace(std::span<const Start> starts, Passing target) const;
+  /// Begins a search. What it finds on the way to one target serves the next.
+  void set_out(std::vector<Start> starts);
+  void aim_at(const Kerb& kerb);
+  /// Searches on until the quickest way to each of the aim's passings is known, or only to the best of them.
+  void search(const Kerb& kerb, bool each);
+  void enqueue(Arc arc);
+  /// `seconds` are those at the arc's end.
+  void go_on(Arc arc, float seconds, std::int32_t before);
+  Arrival retrace(Passing target) const;
   float seconds_for(Arc arc, float metres) const { return metres / roads_.link(arc).metres_per_second; }
 
   const RoadGraph& roads_;
-  TurnCosts costs_;
+  const TurnGraph& turns_;
+  std::vector<Start> starts_;
   std::vector<Visit> visits_;  ///< by arc
-  std::vector<std::int32_t> visited_;
-  std::vector<std::pair<float, std::int32_t>> heap_;
-  std::vector<bool> wanted_;
-  std::vector<Point> arc_starts_;
-  float least_pace_ = 1;  ///< seconds for a metre
-  Point aim_;             ///< the centre of a circle around the targets
-  float aim_metres_ = 0;
+  std::vector<Arc> visited_;
+  std::vector<Arc> frontier_;
+  ArcQueue queue_;  ///< by the least seconds in which each can lead to the aim
+  TurnGraph::Bearings aim_{};
 };
 
 /// Appends the positions along a stretch, but none that repeats the one before.

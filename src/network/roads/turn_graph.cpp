@@ -1,0 +1,92 @@
+#include "network/roads/turn_graph.hpp"
+
+#include <limits>
+#include <numbers>
+
+#include "core/codes.hpp"
+#include "network/roads/arc_queue.hpp"
+
+namespace fareflow::network {
+namespace {
+
+constexpr float kTurnCosine = 0.707F;
+constexpr float kUTurnCosine = -0.866F;
+
+bool is_driven(const RoadGraph& roads, Arc arc) { return roads.allows(arc) && roads.link(arc).connected; }
+
+/// The connected arc that starts furthest in this direction, if there is any.
+Arc outermost_arc(const RoadGraph& roads, double angle) {
+  const Point direction{static_cast<float>(std::cos(angle)), static_cast<float>(std::sin(angle))};
+  Arc outermost = Arc::none;
+  float furthest = std::numeric_limits<float>::lowest();
+  for (std::size_t number = 0; number < roads.links().size(); ++number) {
+    const Link& link = roads.links()[number];
+    const float along = dot(roads.bends(link).front().point, direction);
+    if (!link.connected || along <= furthest) continue;
+    furthest = along;
+    outermost = arc_of(number, false);
+  }
+  return outermost;
+}
+
+}  // namespace
+
+TurnGraph::TurnGraph(const RoadGraph& roads, TurnCosts costs)
+    : onward_(list_turns(roads, costs, false)), bearings_(2 * roads.links().size()) {
+  for (const Link& link : roads.links())
+    seconds_.insert(seconds_.end(), 2, link.metres / link.metres_per_second);
+  const Lists inward = list_turns(roads, costs, true);
+  for (std::size_t number = 0; number < kLandmarks; ++number) {
+    const Arc landmark = outermost_arc(roads, 2 * std::numbers::pi * number / kLandmarks);
+    if (landmark == Arc::none) return;
+    const std::vector<float> to = seconds_from(landmark, inward, true),
+                             from = seconds_from(landmark, onward_, false);
+    for (std::size_t arc = 0; arc < arcs(); ++arc) {
+      bearings_[arc][number / 2][number % 2] = to[arc];
+      bearings_[arc][number / 2][number % 2 + 2] = -from[arc];
+    }
+  }
+}
+
+TurnGraph::Bearings TurnGraph::aim_at(std::span<const Passing> passings) const {
+  Bearings aim = bearings_[index(passings[0].arc)];
+  for (const Passing& passing : passings) {
+    for (std::size_t i = 0; i < aim.size(); ++i) aim[i] = larger(aim[i], bearings_[index(passing.arc)][i]);
+  }
+  return aim;
+}
+
+TurnGraph::Lists TurnGraph::list_turns(const RoadGraph& roads, TurnCosts costs, bool backwards) {
+  Lists lists;
+  for (std::size_t number = 0; number < 2 * roads.links().size(); ++number) {
+    const auto arc = static_cast<Arc>(number);
+    for (const Arc leaving : roads.arcs_from(roads.end_of(backwards ? reverse(arc) : arc))) {
+      const Arc other = backwards ? reverse(leaving) : leaving;
+      if (!is_driven(roads, arc) || !is_driven(roads, other)) continue;
+      const float straightness = backwards ? roads.straightness(other, arc) : roads.straightness(arc, other);
+      lists.turns.push_back({other, straightness < kUTurnCosine  ? costs.u_turn_seconds
+                                    : straightness < kTurnCosine ? costs.turn_seconds
+                                                                 : 0});
+    }
+    lists.starts.push_back(lists.turns.size());
+  }
+  return lists;
+}
+
+std::vector<float> TurnGraph::seconds_from(Arc landmark, const Lists& lists, bool backwards) const {
+  std::vector<float> least(arcs(), std::numeric_limits<float>::infinity());
+  ArcQueue queue;
+  queue.push(landmark, least[index(landmark)] = 0);
+  while (!queue.empty()) {
+    const float now = queue.soonest_seconds();
+    const Arc arc = queue.pop();
+    if (now > least[index(arc)]) continue;
+    for (const Turn& turn : lists[arc]) {
+      const float then = now + seconds(backwards ? turn.arc : arc) + turn.seconds;
+      if (then < least[index(turn.arc)]) queue.push(turn.arc, least[index(turn.arc)] = then);
+    }
+  }
+  return least;
+}
+
+}  // namespace fareflow::network
