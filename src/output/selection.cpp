@@ -73,22 +73,35 @@ Selection::Selection(const store::Results& results, std::string_view table, cons
   if (choice.pseudonyms && starts_with_ids(stored)) pseudonyms_ = choice.pseudonyms;
 }
 
+void Selection::choose(const store::Batch& batch, const std::vector<std::size_t>& columns,
+                       std::vector<Value>& values) {
+  values.resize(batch.rows() * columns.size());
+  Value* out = values.data();
+  for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
+    if (!filter_.keeps_all() && !filter_.keeps(batch, row)) continue;
+    for (const std::size_t column : columns) *out++ = batch.value(row, column);
+  }
+  values.resize(out - values.data());
+}
+
 void Selection::read(const std::vector<std::size_t>& columns, const store::TableSchema& schema,
                      const Visit& visit) {
   Relay relay(schema, visit);
   const std::vector<store::ColumnSchema>& stored = table_->schema().columns;
+  const bool is_whole = filter_.keeps_all() && columns == columns_of(table_->schema(), {});
   table_->for_each_piece([&](const store::Batch& batch) {
     store::Batch& chosen = relay.filling();
     chosen.texts = batch.texts;
-    chosen.values.resize(batch.rows() * columns.size());
-    Value* out = chosen.values.data();
-    for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
-      if (!filter_.keeps_all() && !filter_.keeps(batch, row)) continue;
-      const Value* values = &batch.values[row * stored.size()];
-      for (const std::size_t column : columns)
-        *out++ = stored[column].type == store::Type::person ? batch.ids[values[column]] : values[column];
+    if (is_whole) {
+      chosen.values = batch.values;
+    } else {
+      choose(batch, columns, chosen.values);
     }
-    chosen.values.resize(out - chosen.values.data());
+    for (std::size_t place = 0; place < columns.size(); ++place) {
+      if (stored[columns[place]].type != store::Type::person) continue;
+      for (std::size_t cell = place; cell < chosen.values.size(); cell += columns.size())
+        chosen.values[cell] = batch.ids[chosen.values[cell]];
+    }
     relay.pass();
   });
   relay.wait();

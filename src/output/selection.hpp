@@ -34,6 +34,7 @@ class Selection {
   void for_each_batch(const Visit& visit);
 
  private:
+  void choose(const store::Batch& batch, const std::vector<std::size_t>& columns, std::vector<Value>& values);
   void read(const std::vector<std::size_t>& columns, const store::TableSchema& schema, const Visit& visit);
 
   std::unique_ptr<store::TableReader> table_;

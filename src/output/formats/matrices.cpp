@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <unordered_map>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -36,12 +37,26 @@ std::vector<std::size_t> measures_of(const store::TableSchema& table,
   return measures;
 }
 
-void meet(std::set<std::string, std::less<>>& zones, std::string_view from, std::string_view to) {
-  if (from.empty() || to.empty()) return;
-  for (const std::string_view name : {from, to}) {
-    if (!zones.contains(name)) zones.emplace(name);
+/// The places at the ends of the rows, numbered in the order of their names.
+class Zones {
+ public:
+  void meet(std::string_view from, std::string_view to) {
+    if (from.empty() || to.empty()) return;
+    for (const std::string_view name : {from, to}) {
+      if (!numbers_.contains(name)) numbers_.emplace(*names_.emplace(name).first, 0);
+    }
   }
-}
+  /// After the last meet().
+  std::vector<std::string> number_all() {
+    for (std::int64_t number = 0; const std::string& name : names_) numbers_[name] = number++;
+    return {names_.begin(), names_.end()};
+  }
+  std::int64_t operator[](std::string_view name) const { return numbers_.at(name); }
+
+ private:
+  std::set<std::string> names_;
+  std::unordered_map<std::string_view, std::int64_t> numbers_;
+};
 
 }  // namespace
 
@@ -61,11 +76,11 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
 
   Totals totals(measures.size() + 1, choice.spill);  // the last counts the rows
   totals.group_by(schema, key);
-  std::set<std::string, std::less<>> met;
+  Zones zones;
   selection.for_each_batch([&](const store::Batch& batch) {
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
       const std::span<double> sums = totals.of(batch, row);
-      if (sums.back() == 0) meet(met, batch.text(row, ends->from), batch.text(row, ends->to));
+      if (sums.back() == 0) zones.meet(batch.text(row, ends->from), batch.text(row, ends->to));
       for (std::size_t i = 0; i < measures.size(); ++i) {
         const double number = number_in(batch, row, measures[i]);
         sums[i] += adding && std::isnan(number) ? 0 : number;
@@ -73,14 +88,11 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
       ++sums.back();
     }
   });
-  const std::vector<std::string> zones(met.begin(), met.end());
-  if (zones.empty())
+  const std::vector<std::string> zone_names = zones.number_all();
+  if (zone_names.empty())
     throw InputError("no chosen row of " + table + " joins two places, so there is no matrix");
-  const auto zone = [&](std::string_view name) {
-    return std::ranges::lower_bound(zones, name) - zones.begin();
-  };
 
-  store::OmxFile file(path, zones);
+  store::OmxFile file(path, zone_names);
   std::optional<std::vector<std::string>> group;
   std::int64_t left_out = 0;
   totals.drain([&](std::span<const std::string_view> cells, std::span<const double> sums) {
@@ -102,7 +114,7 @@ std::int64_t write_matrices(const store::Results& results, const std::string& ta
                                     fmt::join(*group, "_")));
       file.begin(names, adding ? 0 : NAN);
     }
-    file.set(zone(cells[by.size()]), zone(cells.back()), sums.first(measures.size()));
+    file.set(zones[cells[by.size()]], zones[cells.back()], sums.first(measures.size()));
   });
   file.close();
   return left_out;
