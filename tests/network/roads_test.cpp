@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "core/random.hpp"
 #include "network/roads/router.hpp"
 #include "network/roads/streets.hpp"
 
@@ -76,6 +77,67 @@ TEST(Router, DoesNotTurnRoundAtAStop) {
   const std::vector<Way> legs = router.run_past(std::vector{&kerbs[0], &kerbs[1], &kerbs[2]});
   EXPECT_NEAR(legs[0].metres + legs[1].metres, 300 + 2000 + 500, 1);
   EXPECT_NEAR(router.ways_from(kerbs[1], std::vector{&kerbs[2]})[0].metres, 700, 1);
+}
+
+/// A grid with gaps, one-way streets and roads of many speeds.
+std::vector<RoadPiece> ragged_town(Random& random) {
+  std::vector<RoadPiece> pieces;
+  for (int corner = 0; corner < 12 * 12; ++corner) {
+    const auto [row, column] = std::div(corner, 12);
+    const Point from{200.0F * column, 200.0F * row};
+    for (const Point step : {Point{200, 0}, Point{0, 200}}) {
+      if (random.chance(0.15)) continue;
+      RoadPiece& road = pieces.emplace_back(piece(from, from + step, corner, random.chance(0.3)));
+      road.metres_per_second = static_cast<float>(random.uniform(3, 15));
+      if (random.chance(0.5)) std::swap(road.from, road.to);
+    }
+  }
+  return pieces;
+}
+
+/// By Bellman and Ford's rounds, which use no bound.
+float quickest_seconds(const RoadGraph& roads, const TurnGraph& turns, const Kerb& from, const Kerb& to) {
+  const auto into = [&](const Passing& at) { return at.metres / roads.link(at.arc).metres_per_second; };
+  std::vector<float> starts(turns.arcs(), INFINITY);
+  bool changed = true;
+  const auto leave = [&](Arc arc, float seconds) {
+    for (const TurnGraph::Turn& turn : turns.turns_from(arc)) {
+      float& start = starts[static_cast<int>(turn.arc)];
+      changed |= seconds + turns.seconds(arc) + turn.seconds < start;
+      start = std::min(start, seconds + turns.seconds(arc) + turn.seconds);
+    }
+  };
+  for (const Passing& passing : from.passings) leave(passing.arc, -into(passing));
+  while (std::exchange(changed, false)) {
+    for (int arc = 0; arc < std::ssize(starts); ++arc) leave(Arc{arc}, starts[arc]);
+  }
+  float least = INFINITY;
+  for (const Passing& end : to.passings) {
+    least = std::min(least, starts[static_cast<int>(end.arc)] + into(end));
+    for (const Passing& start : from.passings) {
+      if (start.arc == end.arc && start.metres <= end.metres) least = std::min(least, into(end) - into(start));
+    }
+  }
+  return least;
+}
+
+TEST(Router, FindsTheQuickestWayToEachKerbInOneSearch) {
+  Random random(1, "town", 0);
+  const RoadGraph roads(ragged_town(random), kPlane);
+  const TurnGraph turns(roads, {});
+  std::vector<Point> points(25);
+  for (Point& point : points)
+    point = {static_cast<float>(random.uniform(0, 2400)), static_cast<float>(random.uniform(0, 2400))};
+  const std::vector<Kerb> kerbs = find_kerbs(roads, points, 1000);
+  std::vector<const Kerb*> all;
+  all.reserve(kerbs.size());
+  for (const Kerb& kerb : kerbs) all.push_back(&kerb);
+  Router router(roads, turns);
+  for (const Kerb& from : kerbs) {
+    const std::vector<Way> ways = router.ways_from(from, all);
+    for (std::size_t to = 0; to < kerbs.size(); ++to)
+      EXPECT_NEAR(ways[to].seconds, quickest_seconds(roads, turns, from, kerbs[to]), 0.01);
+  }
 }
 
 TEST(Streets, AreFormedByNameByAngleOrAsAxialLines) {
