@@ -1,12 +1,14 @@
 #include "learn/boosted_trees.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <limits>
 #include <numeric>
 
 #include "core/random.hpp"
+#include "learn/lanes.hpp"
 
 namespace fareflow {
 namespace {
@@ -65,17 +67,43 @@ Split best_split(std::span<Pull> histogram, std::uint32_t feature, std::size_t b
 /// Rows that go down a tree together.
 constexpr std::size_t kRowsAtOnce = 16;
 
-std::size_t padded(std::size_t rows) { return (rows + kRowsAtOnce - 1) / kRowsAtOnce * kRowsAtOnce; }
-
 /// Feature by feature, each padded.
 std::vector<Bin> bin_columns(const Binning& binning, const Matrix& features) {
-  const std::size_t stride = padded(features.rows());
+  const std::size_t stride = round_up(features.rows(), kRowsAtOnce);
   std::vector<Bin> bins(binning.features() * stride);
-  for (std::size_t j = 0; j < binning.features(); ++j) {
-    for (std::size_t i = 0; i < features.rows(); ++i) bins[j * stride + i] = binning.bin(j, features(i, j));
+  constexpr std::size_t kCachedRows = 512;
+  for (std::size_t first = 0; first < features.rows(); first += kCachedRows) {
+    const std::size_t end = std::min(first + kCachedRows, features.rows());
+    for (std::size_t j = 0; j < binning.features(); ++j) {
+      for (std::size_t i = first; i < end; ++i) bins[j * stride + i] = binning.bin(j, features(i, j));
+    }
   }
   return bins;
 }
+
+/// Fills a histogram for each of some features in one pass over the rows. `bins` is as from bin_columns().
+template <std::size_t kFeatures>
+void count_pulls(std::span<const Pull> pulls, std::span<const std::uint8_t> leaves, std::span<const Bin> bins,
+                 const std::uint32_t* features, std::span<Pull> histograms) {
+  using Both [[gnu::vector_size(sizeof(Pull))]] = double;
+  const Bin* columns[kFeatures];
+  Pull* sums[kFeatures];
+  for (std::size_t f = 0; f < kFeatures; ++f) {
+    columns[f] = &bins[features[f] * leaves.size()];
+    sums[f] = &histograms[f * histograms.size() / kFeatures - kLowestBin];
+  }
+  for (std::size_t row = 0; row < pulls.size(); ++row) {
+    const auto pull = std::bit_cast<Both>(pulls[row]);
+    const std::ptrdiff_t first = leaves[row] * kHistogramBins;
+#pragma GCC unroll 4
+    for (std::size_t f = 0; f < kFeatures; ++f) {
+      Pull& sum = sums[f][first + columns[f][row]];
+      sum = std::bit_cast<Pull>(std::bit_cast<Both>(sum) + pull);
+    }
+  }
+}
+
+constexpr std::array kPullCounters{count_pulls<1>, count_pulls<2>, count_pulls<3>, count_pulls<4>};
 
 void descend(const Bin* column, Bin threshold, std::span<std::uint8_t> leaves) {
   using Bins [[gnu::vector_size(kRowsAtOnce)]] = Bin;
@@ -101,7 +129,8 @@ BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities
   binning_ = Binning(std::vector<float>(values.begin(), values.end()), choices.features.columns());
   const std::vector<Bin> bins = bin_columns(binning_, choices.features);
   std::vector<Pull> pulls(rows), sums;
-  std::vector<std::uint8_t> leaves(padded(rows));
+  std::vector<std::uint8_t> leaves(round_up(rows, kRowsAtOnce));
+  std::vector<std::uint32_t> tried;
   Random random(settings.seed, "boosted trees", 0);
   for (int tree = 0; tree < settings.trees; ++tree) {
     compute_pulls(choices, utilities, pulls);
@@ -109,16 +138,23 @@ BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities
     for (std::size_t level = 0; level < depth_; ++level) {
       Split best;
       const auto surely_tried = static_cast<std::uint32_t>(random.below(binning_.features()));
+      tried.clear();
       for (std::uint32_t feature = 0; feature < binning_.features(); ++feature) {
-        if (!random.chance(settings.feature_share) && feature != surely_tried) continue;
-        sums.assign(kHistogramBins << level, {});
-        const Bin* const column = &bins[feature * leaves.size()];
-        for (std::size_t row = 0; row < rows; ++row)
-          sums[leaves[row] * kHistogramBins + column[row] - kLowestBin] += pulls[row];
-        const Split split = best_split(
-            sums, feature, binning_.bin(feature, std::numeric_limits<float>::max()) - kLowestBin + 1,
-            settings.leaf_precision);
-        if (split.gain > best.gain) best = split;
+        if (random.chance(settings.feature_share) || feature == surely_tried) tried.push_back(feature);
+      }
+      const std::size_t cells = kHistogramBins << level;
+      for (std::size_t first = 0; first < tried.size(); first += kPullCounters.size()) {
+        const std::size_t count = std::min(kPullCounters.size(), tried.size() - first);
+        sums.assign(count * cells, {});
+        kPullCounters[count - 1](pulls, leaves, bins, &tried[first], sums);
+        for (std::size_t i = 0; i < count; ++i) {
+          const std::uint32_t feature = tried[first + i];
+          const Split split =
+              best_split(std::span(sums).subspan(i * cells, cells), feature,
+                         binning_.bin(feature, std::numeric_limits<float>::max()) - kLowestBin + 1,
+                         settings.leaf_precision);
+          if (split.gain > best.gain) best = split;
+        }
       }
       features_.push_back(best.feature);
       thresholds_.push_back(best.threshold);
@@ -137,7 +173,7 @@ void BoostedTrees::add_to(const Matrix& features, std::span<double> utilities) c
   const std::size_t rows = features.rows();
   if (rows == 0) return;
   const std::vector<Bin> bins = bin_columns(binning_, features);
-  std::vector<std::uint8_t> leaves(padded(rows));
+  std::vector<std::uint8_t> leaves(round_up(rows, kRowsAtOnce));
   for (std::size_t tree = 0; tree < leaves_.size() >> depth_; ++tree) {
     std::ranges::fill(leaves, 0);
     for (std::size_t node = tree * depth_; node < (tree + 1) * depth_; ++node) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "core/processor.hpp"
 #include "learn/k_means.hpp"
 #include "learn/statistics.hpp"
 
@@ -15,12 +16,12 @@ constexpr std::size_t kBlock = 64;
 using Lanes = std::array<double, kBlock>;
 
 template <class Work>
-void for_lanes(Lanes& __restrict lanes, Work work) {
+[[gnu::always_inline]] inline void for_lanes(Lanes& __restrict lanes, Work work) {
   for (std::size_t i = 0; i < kBlock; ++i) lanes[i] = work(lanes[i], i);
 }
 
 /// The usual m = 2 makes both exponents whole, and `pow` would take most of the time.
-void raise_to(Lanes& lanes, double exponent) {
+[[gnu::always_inline]] inline void raise_to(Lanes& lanes, double exponent) {
   if (exponent == 2) {
     for_lanes(lanes, [](double base, std::size_t) { return base * base; });
   } else if (exponent != 1) {
@@ -37,7 +38,8 @@ void load_block(const Matrix& points, std::size_t first, std::span<Lanes> block)
 }
 
 /// Gives `memberships` a row for each centre. A feature that is NaN counts for nothing.
-void predict_block(const CMeans& model, std::span<const Lanes> block, std::span<Lanes> memberships) {
+FAREFLOW_ALSO_AVX2 void predict_block(const CMeans& model, std::span<const Lanes> block,
+                                      std::span<Lanes> memberships) {
   Lanes nearest, totals{};
   nearest.fill(HUGE_VAL);
   for (std::size_t c = 0; c < memberships.size(); ++c) {
@@ -67,8 +69,8 @@ void predict_block(const CMeans& model, std::span<const Lanes> block, std::span<
 
 /// Moves each centre to the mean of the points, weighted by membership, and returns the largest change in
 /// a membership since the last call. `blocks` and `memberships` hold the rows of one block after another.
-double move_centres(std::span<const Lanes> blocks, std::size_t points, CMeans& model,
-                    std::span<Lanes> memberships) {
+FAREFLOW_ALSO_AVX2 double move_centres(std::span<const Lanes> blocks, std::size_t points, CMeans& model,
+                                       std::span<Lanes> memberships) {
   const std::size_t count = model.centres.rows(), features = model.centres.columns();
   Matrix sums(count, features);
   std::vector<double> weights(count);

@@ -6,6 +6,8 @@
 #include <Eigen/Eigenvalues>
 #include <boost/math/special_functions/gamma.hpp>
 
+#include "learn/lanes.hpp"
+
 namespace fareflow {
 namespace {
 
@@ -46,15 +48,18 @@ Scaler fit_scaler(const Matrix& points) {
 }
 
 Matrix covariance(const Matrix& points) {
-  const std::vector<double> means = fit_scaler(points).means;
-  Matrix result(points.columns(), points.columns());
+  std::vector<double> means(points.columns());
+  for (std::size_t row = 0; row < points.rows(); ++row) add_multiple(points.row(row), 1, means);
+  const double count = std::max<double>(points.rows(), 1);
+  for (double& mean : means) mean /= count;
+  OuterProducts products(means.size());
   for (std::size_t row = 0; row < points.rows(); ++row) {
-    for (std::size_t i = 0; i < means.size(); ++i) {
-      for (std::size_t j = 0; j < means.size(); ++j) {
-        result(i, j) += (points(row, i) - means[i]) * (points(row, j) - means[j]) / points.rows();
-      }
-    }
+    const std::span<double> centred = products.next_row();
+    std::ranges::copy(points.row(row), centred.begin());
+    add_multiple(means, -1, centred);
   }
+  Matrix result = products.sum();
+  for (double& value : result.values()) value /= count;
   return result;
 }
 

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "learn/neighbours.hpp"
+#include "learn/matrix.hpp"
 #include "learn/partition.hpp"
 
 namespace fareflow {
@@ -24,8 +24,8 @@ struct FuzzyTree {
   Partition cut(double lambda) const;
 };
 
-/// Exact, by Borůvka's rounds on the k-d tree, so it needs no matrix of all pairs. It leaves out the edges
+/// Exact, by Borůvka's rounds on a k-d tree, so it needs no matrix of all pairs. It leaves out the edges
 /// below `least_lambda`.
-FuzzyTree fuzzy_tree(const Neighbours& points, double least_lambda = 0);
+FuzzyTree fuzzy_tree(const Matrix& points, double least_lambda = 0);
 
 }  // namespace fareflow

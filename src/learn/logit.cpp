@@ -6,12 +6,17 @@
 
 #include <Eigen/Cholesky>
 
+#include "core/processor.hpp"
+#include "learn/lanes.hpp"
+
 namespace fareflow {
 namespace {
 
 constexpr int kMaxSteps = 60;
 /// The fit ends when a full step promises less than this gain in log likelihood.
 constexpr double kTolerance = 1e-4;
+/// A step that promises less than this is so short that the curvature stays as it was.
+constexpr double kSmallPromise = 0.1;
 /// Less likely alternatives are left out of the curvature: it sets the path to the optimum, not the optimum.
 constexpr double kNegligibleChance = 1e-3;
 
@@ -19,45 +24,70 @@ constexpr double kNegligibleChance = 1e-3;
 struct Loss {
   double value = 0;
   Eigen::VectorXd slope;
-  Eigen::MatrixXd curvature;  ///< lower triangle
+  Eigen::MatrixXd curvature;
 };
 
-Loss loss_at(const Choices& choices, const Eigen::VectorXd& weights, const Eigen::VectorXd& prior,
-             double precision) {
+[[gnu::always_inline]] inline double utility_of(std::span<const double> features, const double* weights) {
+  Doubles sums{};
+  std::size_t j = 0;
+  for (; j + 4 <= features.size(); j += 4) sums += four_from(features[j]) * four_from(weights[j]);
+  double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+  for (; j < features.size(); ++j) sum += features[j] * weights[j];
+  return sum;
+}
+
+/// Moves a running mean by this share of the way to `values`, and leaves `scale` times that way in `way`.
+[[gnu::always_inline]] inline void move_mean(std::span<const double> values, double share,
+                                             std::span<double> mean, double scale, std::span<double> way) {
+  std::size_t j = 0;
+  for (; j + 4 <= mean.size(); j += 4) {
+    const Doubles step = four_from(values[j]) - four_from(mean[j]);
+    four_from(way[j]) = scale * step;
+    four_from(mean[j]) += share * step;
+  }
+  for (; j < mean.size(); ++j) {
+    way[j] = scale * (values[j] - mean[j]);
+    mean[j] += share * (values[j] - mean[j]);
+  }
+}
+
+/// The curvature takes most of the time, and without `curved` it is the prior's alone.
+FAREFLOW_ALSO_AVX2 Loss loss_at(const Choices& choices, const Eigen::VectorXd& weights,
+                                const Eigen::VectorXd& prior, double precision, bool curved) {
   const Eigen::Index size = weights.size();
-  const auto features = [&](std::size_t row) {
-    return Eigen::Map<const Eigen::VectorXd>(choices.features.row(row).data(), size);
-  };
-  Loss loss{precision / 2 * (weights - prior).squaredNorm(), precision * (weights - prior),
-            precision * Eigen::MatrixXd::Identity(size, size)};
-  std::vector<double> chances;
-  Eigen::VectorXd mean(size);
-  Eigen::VectorXd centred(size);
+  Loss loss{precision / 2 * (weights - prior).squaredNorm(), precision * (weights - prior)};
+  OuterProducts curvature(size);
+  std::vector<double> chances, mean(size);
   std::size_t first = 0;
   for (const std::size_t end : choices.ends) {
-    chances.clear();
+    chances.resize(end - first);
     double times = 0;
     for (std::size_t row = first; row < end; ++row) {
-      chances.push_back(features(row).dot(weights));
-      if (choices.chosen[row] == 0) continue;
+      chances[row - first] = utility_of(choices.features.row(row), weights.data());
       times += choices.chosen[row];
-      loss.value -= choices.chosen[row] * chances.back();
-      loss.slope -= choices.chosen[row] * features(row);
+      loss.value -= choices.chosen[row] * chances[row - first];
     }
     loss.value += times * softmax(chances);
-    mean.setZero();
-    for (std::size_t row = first; row < end; ++row) mean += chances[row - first] * features(row);
-    loss.slope += times * mean;
+    // The features' covariance by West's running mean, which takes one outer product less than there are
+    // rows.
+    double so_far = 0;
     for (std::size_t row = first; row < end; ++row) {
-      if (chances[row - first] < kNegligibleChance) continue;
-      centred = features(row) - mean;
-      for (Eigen::Index i = 0; i < size; ++i) {
-        loss.curvature.col(i).tail(size - i) +=
-            times * chances[row - first] * centred[i] * centred.tail(size - i);
+      const std::span<const double> features = choices.features.row(row);
+      const double chance = chances[row - first];
+      add_multiple(features, times * chance - choices.chosen[row], std::span(loss.slope.data(), size));
+      if (!curved || chance < kNegligibleChance) continue;
+      if (so_far == 0) {
+        std::ranges::copy(features, mean.begin());
+      } else {
+        const double share = chance / (so_far + chance);
+        move_mean(features, share, mean, std::sqrt(times * so_far * share), curvature.next_row());
       }
+      so_far += chance;
     }
     first = end;
   }
+  loss.curvature = Eigen::Map<const Eigen::MatrixXd>(curvature.sum().values().data(), size, size);
+  loss.curvature.diagonal().array() += precision;
   return loss;
 }
 
@@ -79,14 +109,17 @@ std::vector<double> refine_logit(const Choices& choices, std::span<const double>
                                  std::span<const double> start, int steps) {
   const Eigen::VectorXd centre = Eigen::Map<const Eigen::VectorXd>(prior.data(), std::ssize(prior));
   Eigen::VectorXd weights = Eigen::Map<const Eigen::VectorXd>(start.data(), std::ssize(start));
-  Loss loss = loss_at(choices, weights, centre, precision);
+  Loss loss = loss_at(choices, weights, centre, precision, true);
   // Newton's method, with the step halved whenever it overshoots.
   double length = 1;
   for (int i = 0; i < steps; ++i) {
     const Eigen::VectorXd step = loss.curvature.llt().solve(loss.slope);
-    if (step.dot(loss.slope) / 2 < kTolerance) break;
+    const double promise = step.dot(loss.slope) / 2;
+    if (promise < kTolerance) break;
+    const bool curved = promise > kSmallPromise && i + 1 < steps;
     const Eigen::VectorXd trial = weights - length * step;
-    if (Loss there = loss_at(choices, trial, centre, precision); there.value < loss.value) {
+    if (Loss there = loss_at(choices, trial, centre, precision, curved); there.value < loss.value) {
+      if (!curved) there.curvature = std::move(loss.curvature);
       weights = trial;
       loss = std::move(there);
       length = std::min(1.0, 2 * length);

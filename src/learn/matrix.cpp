@@ -3,6 +3,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "core/processor.hpp"
+#include "learn/lanes.hpp"
 #include "learn/statistics.hpp"
 
 namespace fareflow {
@@ -25,11 +27,72 @@ Matrix Matrix::select_rows(std::span<const std::size_t> rows) const {
   return selected;
 }
 
-Matrix pairwise_distances(const Matrix& points) {
-  Matrix distances(points.rows(), points.rows());
-  for (std::size_t i = 0; i < points.rows(); ++i) {
-    for (std::size_t j = 0; j < i; ++j) {
-      distances(i, j) = distances(j, i) = std::sqrt(squared_distance(points.row(i), points.row(j)));
+FAREFLOW_ALSO_AVX2 void OuterProducts::flush() {
+  for (std::size_t top = 0; top < size_; top += 4) {
+    for (std::size_t left = 0; left <= top; left += 4) {
+      Doubles tile[4] = {};
+      for (std::size_t row = 0; row < waiting_; ++row) {
+#pragma GCC unroll 4
+        for (std::size_t i = 0; i < 4; ++i) tile[i] += four_from(rows_(row, left)) * rows_(row, top + i);
+      }
+#pragma GCC unroll 4
+      for (std::size_t i = 0; i < 4; ++i) four_from(sums_(top + i, left)) += tile[i];
+    }
+  }
+  waiting_ = 0;
+}
+
+OuterProducts::OuterProducts(std::size_t size)
+    : size_(size), rows_(64, round_up(size, 4)), sums_(rows_.columns(), rows_.columns()) {}
+
+Matrix OuterProducts::sum() {
+  flush();
+  Matrix whole(size_, size_);
+  for (std::size_t i = 0; i < size_; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) whole(i, j) = whole(j, i) = sums_(i, j);
+  }
+  return whole;
+}
+
+// By inner products, which take half the time of differences. Where they would cancel to few digits, the
+// differences are taken after all.
+FAREFLOW_ALSO_AVX2 Matrix pairwise_distances(const Matrix& points) {
+  constexpr double kCancelled = 1e-3;
+  constexpr std::size_t kVectors = 8, kAbreast = 4 * kVectors;  // points that meet all before them together
+  const std::size_t count = points.rows();
+  Matrix distances(count, count), moved = points, across(points.columns(), kAbreast);
+  std::vector<double> squares(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    add_multiple(points.row(0), -1, moved.row(i));
+    squares[i] = dot(moved.row(i), moved.row(i));
+  }
+  for (std::size_t first = 0; first < count; first += kAbreast) {
+    const std::size_t end = std::min(first + kAbreast, count);
+    for (std::size_t i = first; i < end; ++i) {
+      for (std::size_t j = 0; j < points.columns(); ++j) across(j, i - first) = moved(i, j);
+    }
+    for (std::size_t other = 0; other < end; ++other) {
+      Doubles sums[kVectors] = {};
+      const double* values = across.values().data();
+      for (const double value : moved.row(other)) {
+#pragma GCC unroll 8
+        for (std::size_t v = 0; v < kVectors; ++v) sums[v] += four_from(values[4 * v]) * value;
+        values += kAbreast;
+      }
+      double products[kAbreast];
+#pragma GCC unroll 8
+      for (std::size_t v = 0; v < kVectors; ++v) four_from(products[4 * v]) = sums[v];
+      for (std::size_t i = std::max(first, other + 1); i < end; ++i) {
+        const double both = squares[i] + squares[other], squared = both - 2 * products[i - first];
+        distances(other, i) = std::sqrt(
+            squared > kCancelled * both ? squared : squared_distance(points.row(i), points.row(other)));
+      }
+    }
+    for (std::size_t top = 0; top < end; top += kAbreast) {
+      for (std::size_t i = first; i < end; ++i) {
+        for (std::size_t other = top; other < std::min(top + kAbreast, i); ++other)
+          distances(i, other) = distances(other, i);
+      }
     }
   }
   return distances;

@@ -57,6 +57,28 @@ inline double squared_distance(std::span<const double> a, std::span<const double
   return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
+/// Sums the outer products of rows with themselves, as for a covariance. They wait until some have come, so
+/// that each sum is loaded once for all of those.
+class OuterProducts {
+ public:
+  explicit OuterProducts(std::size_t size);
+
+  /// The caller fills it before the next call.
+  std::span<double> next_row() {
+    if (waiting_ == rows_.rows()) flush();
+    return rows_.row(waiting_++).first(size_);
+  }
+  Matrix sum();
+
+ private:
+  void flush();
+
+  std::size_t size_;
+  Matrix rows_;  ///< with zeros up to a whole number of vectors
+  std::size_t waiting_ = 0;
+  Matrix sums_;  ///< as wide, and right at least on and below the diagonal
+};
+
 /// The Euclidean distance between every two rows: square and symmetric.
 Matrix pairwise_distances(const Matrix& points);
 

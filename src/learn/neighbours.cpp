@@ -86,11 +86,9 @@ void Neighbours::within(std::span<const double> point, double radius, std::vecto
                  [&](std::int32_t row, double /*squared*/, double& /*bound*/) { rows.push_back(row); });
 }
 
-Neighbour Neighbours::nearest(std::span<const double> point, double radius,
-                              const std::function<bool(std::int32_t)>& accepts) const {
+Neighbour Neighbours::nearest(std::span<const double> point, double radius) const {
   Neighbour best;
   state_->search(point, radius, [&](std::int32_t row, double squared, double& bound) {
-    if (accepts && !accepts(row)) return;
     bound = squared;
     best = {row, std::sqrt(squared)};
   });

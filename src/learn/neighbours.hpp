@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -26,9 +25,7 @@ class Neighbours {
   const Matrix& points() const;
   /// Replaces `rows` by those within the radius, in an order that depends on the points alone.
   void within(std::span<const double> point, double radius, std::vector<std::int32_t>& rows) const;
-  /// The nearest row within the radius that `accepts`, if given, lets pass.
-  Neighbour nearest(std::span<const double> point, double radius,
-                    const std::function<bool(std::int32_t)>& accepts = {}) const;
+  Neighbour nearest(std::span<const double> point, double radius) const;
 
  private:
   struct State;

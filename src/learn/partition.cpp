@@ -5,6 +5,8 @@
 #include <limits>
 #include <map>
 
+#include "learn/lanes.hpp"
+
 namespace fareflow {
 namespace {
 
@@ -47,17 +49,17 @@ Matrix cluster_means(const Matrix& points, const Partition& clusters) {
 double silhouette(const Matrix& distances, const Partition& clusters) {
   const auto [of, sizes] = Groups(clusters);
   if (sizes.size() < 2) return kUndefined;
+  // Each cluster's rows, added up: how far its samples lie from each sample, as distances are symmetric.
+  Matrix sums(sizes.size(), of.size());
+  for (std::size_t i = 0; i < of.size(); ++i) add_multiple(distances.row(i), 1, sums.row(of[i]));
   double total = 0;
-  std::vector<double> sums;
   for (std::size_t i = 0; i < of.size(); ++i) {
     const std::size_t own = of[i];
     if (sizes[own] == 1) continue;
-    sums.assign(sizes.size(), 0);
-    for (std::size_t j = 0; j < of.size(); ++j) sums[of[j]] += distances(i, j);
-    const double within = sums[own] / (sizes[own] - 1);
+    const double within = sums(own, i) / (sizes[own] - 1);
     double nearest = std::numeric_limits<double>::infinity();
     for (std::size_t c = 0; c < sizes.size(); ++c) {
-      if (c != own) nearest = std::min(nearest, sums[c] / sizes[c]);
+      if (c != own) nearest = std::min(nearest, sums(c, i) / sizes[c]);
     }
     if (nearest != within) total += (nearest - within) / std::max(nearest, within);
   }

@@ -34,6 +34,7 @@ std::vector<double> refine_ridge(const SparseRows& rows, std::span<const double>
     for (std::size_t i = 0; i < rows.size(); ++i) {
       if (weights[i] == 0) continue;
       const double along = weights[i] * dot(rows.row(i), direction);
+#pragma GCC unroll 4
       for (const Term& term : rows.row(i)) bend[term.column] += along * term.value;
     }
     const double length = gain / dot(direction, bend);

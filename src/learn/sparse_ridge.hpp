@@ -24,9 +24,14 @@ struct SparseRows {
 };
 
 inline double dot(std::span<const Term> terms, std::span<const double> coefficients) {
-  double sum = 0;
-  for (const Term& term : terms) sum += term.value * coefficients[term.column];
-  return sum;
+  // Two sums, so that an addition need not wait for the one before.
+  double even = 0, odd = 0;
+  std::size_t i = 0;
+  for (; i + 2 <= terms.size(); i += 2) {
+    even += terms[i].value * coefficients[terms[i].column];
+    odd += terms[i + 1].value * coefficients[terms[i + 1].column];
+  }
+  return even + odd + (i < terms.size() ? terms[i].value * coefficients[terms[i].column] : 0);
 }
 
 /// Moves `coefficients` towards the least of

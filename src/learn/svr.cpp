@@ -4,18 +4,12 @@
 #include <cmath>
 #include <cstdint>
 #include <cstring>
-#include <memory>
 #include <numeric>
 
-#include <svm.h>
-
+#include "core/processor.hpp"
+#include "learn/lanes.hpp"
 #include "learn/statistics.hpp"
-
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define FAREFLOW_WIDE_VECTORS [[gnu::target_clones("avx2", "default")]]
-#else
-#define FAREFLOW_WIDE_VECTORS
-#endif
+#include "learn/svr_solver.hpp"
 
 namespace fareflow {
 namespace {
@@ -41,8 +35,8 @@ using Integers = std::int32_t __attribute__((vector_size(kLanes * sizeof(float))
 
 /// `batch` holds -gamma |x|^2 for each point and then each feature for each point. `sums` has kLanes values
 /// for each output and point. Lanes never mix, so every processor rounds alike.
-FAREFLOW_WIDE_VECTORS void add_kernels(std::span<const float> blocks, std::size_t features,
-                                       std::size_t outputs, const float* batch, float* sums) {
+FAREFLOW_ALSO_AVX2 void add_kernels(std::span<const float> blocks, std::size_t features, std::size_t outputs,
+                                    const float* batch, float* sums) {
   for (const float* next = blocks.data(); next != blocks.data() + blocks.size();) {
     Floats values;
     const auto load = [&] {
@@ -76,46 +70,40 @@ FAREFLOW_WIDE_VECTORS void add_kernels(std::span<const float> blocks, std::size_
 
 double squared_length(std::span<const double> point) { return dot(point, point); }
 
-/// In libsvm's precomputed form: each row starts with its own number, counted from 1.
-std::vector<svm_node> kernel_rows(const Matrix& points, double gamma) {
-  const std::size_t width = points.rows() + 1;
-  std::vector<svm_node> nodes(points.rows() * width);
+/// As solve_svr() takes them.
+FAREFLOW_ALSO_AVX2 std::vector<float> kernel_rows(const Matrix& points, float gamma) {
+  const std::size_t width = round_up(points.rows(), kKernelBlock);
+  std::vector<float> across(points.columns() * width), kernels(points.rows() * width);
   for (std::size_t i = 0; i < points.rows(); ++i) {
-    nodes[i * width] = {0, i + 1.0};
-    for (std::size_t j = 0; j <= i; ++j) {
-      const double kernel = std::exp(-gamma * squared_distance(points.row(i), points.row(j)));
-      nodes[i * width + j + 1] = {static_cast<int>(j + 1), kernel};
-      nodes[j * width + i + 1] = {static_cast<int>(i + 1), kernel};
+    for (std::size_t j = 0; j < points.columns(); ++j) across[j * width + i] = points(i, j);
+  }
+  for (std::size_t i = 0; i < points.rows(); ++i) {
+    for (std::size_t first = 0; first < width; first += kLanes) {
+      Floats kernel{}, step;
+      for (std::size_t j = 0; j < points.columns(); ++j) {
+        std::memcpy(&step, &across[j * width + first], sizeof step);
+        step -= across[j * width + i];
+        kernel += step * step;
+      }
+      kernel *= -gamma;
+      exponentiate(kernel);
+      std::memcpy(&kernels[i * width + first], &kernel, sizeof kernel);
     }
   }
-  return nodes;
+  return kernels;
 }
 
 /// Each sample's weight in each output; fills `intercepts`.
 Matrix solve(const Matrix& points, const Matrix& targets, const SvrSettings& settings,
              std::vector<double>& intercepts) {
-  const std::size_t count = points.rows();
-  std::vector<svm_node> nodes = kernel_rows(points, settings.gamma);
-  std::vector<svm_node*> rows(count);
-  for (std::size_t i = 0; i < count; ++i) rows[i] = &nodes[i * (count + 1)];
-  const svm_parameter parameter{.svm_type = EPSILON_SVR,
-                                .kernel_type = PRECOMPUTED,
-                                .cache_size = 32,
-                                .eps = settings.tolerance,
-                                .C = settings.cost,
-                                .p = settings.epsilon,
-                                .shrinking = 1};
-  svm_set_print_string_function([](const char*) {});
-
-  Matrix weights(count, targets.columns());
-  std::vector<double> target(count);
+  const std::vector<float> kernels = kernel_rows(points, static_cast<float>(settings.gamma));
+  Matrix weights(points.rows(), targets.columns());
+  std::vector<double> target(points.rows());
   for (std::size_t output = 0; output < targets.columns(); ++output) {
-    for (std::size_t i = 0; i < count; ++i) target[i] = targets(i, output);
-    const svm_problem problem{static_cast<int>(count), target.data(), rows.data()};
-    const auto destroy = [](svm_model* model) { svm_free_and_destroy_model(&model); };
-    const std::unique_ptr<svm_model, decltype(destroy)> model(svm_train(&problem, &parameter));
-    for (int k = 0; k < model->l; ++k) weights(model->sv_indices[k] - 1, output) = model->sv_coef[0][k];
-    intercepts.push_back(-model->rho[0]);
+    for (std::size_t i = 0; i < target.size(); ++i) target[i] = targets(i, output);
+    const SvrSolution solution = solve_svr(kernels, target, settings);
+    for (std::size_t i = 0; i < target.size(); ++i) weights(i, output) = solution.weights[i];
+    intercepts.push_back(solution.intercept);
   }
   return weights;
 }

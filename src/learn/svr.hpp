@@ -20,12 +20,12 @@ struct SvrSettings {
   }
 };
 
-/// An epsilon-SVR for each of several outputs. libsvm trains them. Prediction is ours, because the outputs
-/// share their support vectors, so each kernel value serves them all.
+/// An epsilon-SVR for each of several outputs. They share their samples, so each kernel value serves them
+/// all.
 class Svr {
  public:
   Svr() = default;
-  /// `targets` has a column per output. Takes 16 bytes for each pair of samples, of which there must be some.
+  /// `targets` has a column per output. Takes 4 bytes for each pair of samples, of which there must be some.
   Svr(const Matrix& points, const Matrix& targets, const SvrSettings& settings);
 
   /// A row per point and a column per output, in single precision: features should be of order 1.

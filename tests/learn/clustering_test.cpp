@@ -3,9 +3,11 @@
 
 #include <gtest/gtest.h>
 
+#include "core/random.hpp"
 #include "learn/c_means.hpp"
 #include "learn/k_means.hpp"
 #include "learn/linkage.hpp"
+#include "learn/statistics.hpp"
 
 namespace fareflow {
 namespace {
@@ -74,6 +76,44 @@ TEST(KMeans, RefinesGivenCentres) {
   const KMeans model = refine_k_means({{0}, {2}, {10}, {12}}, {{0}, {2}, {100}});
   EXPECT_EQ(model.centres, (Matrix{{1}, {11}, {100}}));
   EXPECT_EQ(model.inertia, 4);
+}
+
+Matrix scattered(std::size_t count, std::size_t features) {
+  Random random(1, "points", count);
+  Matrix points(count, features);
+  for (double& value : points.values()) value = random.uniform();
+  return points;
+}
+
+TEST(KMeans, PassesOverNoPointThatAFullRoundWouldMove) {
+  const Matrix points = scattered(500, 3), start = points.select_rows(first_numbers(6));
+  Matrix centres = start;
+  for (int rounds = 0; rounds < 25; ++rounds) {
+    Partition nearest;
+    for (std::size_t i = 0; i < points.rows(); ++i) {
+      const auto gap = [&](std::size_t c) { return squared_distance(points.row(i), centres.row(c)); };
+      nearest.push_back(static_cast<int>(std::ranges::min(first_numbers(centres.rows()), {}, gap)));
+    }
+    ASSERT_EQ(refine_k_means(points, start, {.max_iterations = rounds}).clusters, nearest) << rounds;
+    centres = cluster_means(points, nearest);
+  }
+}
+
+TEST(Linkage, EachAverageMergeIsAsHighAsItsSidesLieApart) {
+  const Matrix points = scattered(70, 5);
+  std::vector<std::vector<std::size_t>> nodes;
+  for (const std::size_t i : first_numbers(points.rows())) nodes.push_back({i});
+  for (const Merge& merge : link(pairwise_distances(points), Linkage::average).merges) {
+    double sum = 0;
+    for (const std::size_t a : nodes[merge.left]) {
+      for (const std::size_t b : nodes[merge.right])
+        sum += std::sqrt(squared_distance(points.row(a), points.row(b)));
+    }
+    EXPECT_NEAR(merge.height, sum / (nodes[merge.left].size() * nodes[merge.right].size()), 1e-12);
+    std::vector<std::size_t> both = nodes[merge.left];
+    both.insert(both.end(), nodes[merge.right].begin(), nodes[merge.right].end());
+    nodes.push_back(both);
+  }
 }
 
 TEST(CMeans, AgreesWithScikitFuzzy) {

@@ -65,7 +65,7 @@ TEST(Dbscan, FollowsItsDefinitionAlsoAtTheEdgeOfTheRadius) {
 TEST(FuzzyTree, CutsIntoTheClassesOfTheTransitiveClosure) {
   for (int seed = 0; seed < 4; ++seed) {
     const Matrix points = gridded_points(seed, 5, 8, 0.25);
-    const FuzzyTree tree = fuzzy_tree(Neighbours(points), 0.2);
+    const FuzzyTree tree = fuzzy_tree(points, 0.2);
     for (const double lambda : {0.2, 0.3, 0.45, 0.5, 0.6, 0.75, 1.0})
       EXPECT_EQ(tree.cut(lambda), dbscan_by_definition(points, 1 - lambda, 1)) << seed << " " << lambda;
     EXPECT_EQ(tree.edges.size(), points.rows() - 1 - std::ranges::max(tree.cut(0)));

@@ -34,7 +34,7 @@ FuzzyTree tree_of(std::span<const CommuteFlow> flows, const RouteSettings& setti
     points.add_row(std::array{ends[kHome].x * scale, ends[kHome].y * scale, ends[kWork].x * scale,
                               ends[kWork].y * scale, arrival / static_cast<double>(settings.unlike_seconds)});
   }
-  return fuzzy_tree(Neighbours(std::move(points)), Design::kLambdas.front());
+  return fuzzy_tree(points, Design::kLambdas.front());
 }
 
 class Designer {
