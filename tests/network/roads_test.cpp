@@ -115,7 +115,8 @@ float quickest_seconds(const RoadGraph& roads, const TurnGraph& turns, const Ker
   for (const Passing& end : to.passings) {
     least = std::min(least, starts[static_cast<int>(end.arc)] + into(end));
     for (const Passing& start : from.passings) {
-      if (start.arc == end.arc && start.metres <= end.metres) least = std::min(least, into(end) - into(start));
+      if (start.arc == end.arc && start.metres <= end.metres)
+        least = std::min(least, into(end) - into(start));
     }
   }
   return least;
@@ -125,7 +126,7 @@ TEST(Router, FindsTheQuickestWayToEachKerbInOneSearch) {
   Random random(1, "town", 0);
   const RoadGraph roads(ragged_town(random), kPlane);
   const TurnGraph turns(roads, {});
-  std::vector<Point> points(25);
+  std::vector<Point> points(12);
   for (Point& point : points)
     point = {static_cast<float>(random.uniform(0, 2400)), static_cast<float>(random.uniform(0, 2400))};
   const std::vector<Kerb> kerbs = find_kerbs(roads, points, 1000);

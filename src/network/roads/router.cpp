@@ -119,7 +119,7 @@ std::vector<Way> Router::ways_from(const Kerb& from, std::span<const Kerb* const
   std::vector<Way> ways;
   ways.reserve(to.size());
   for (const Kerb* kerb : to) {
-    search(*kerb, false);
+    if (kerb != &from) search(*kerb, false);
     Arrival best{.seconds = kUnreached};
     for (const Passing& passing : kerb->passings) {
       if (Arrival arrival = retrace(passing); arrival.seconds < best.seconds) best = std::move(arrival);

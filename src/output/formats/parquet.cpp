@@ -177,8 +177,8 @@ void write_parquet(Selection& table, const std::string& path) {
       const RowSlice slice{batch, first, std::min(first + kSliceRows, batch.rows())};
       arrow::ArrayDataVector arrays;
       for (ArrowColumn& column : columns) arrays.push_back(column.convert(slice));
-      must(writer->WriteRecordBatch(
-          *arrow::RecordBatch::Make(schema, static_cast<std::int64_t>(slice.end - first), std::move(arrays))));
+      must(writer->WriteRecordBatch(*arrow::RecordBatch::Make(
+          schema, static_cast<std::int64_t>(slice.end - first), std::move(arrays))));
     }
   });
   must(writer->Close());
