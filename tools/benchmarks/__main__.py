@@ -15,7 +15,7 @@ from benchmarks.frame import HOME, ROOT, Bench, positive
 
 def main() -> None:
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
-    helpers = "__main__", "frame", "table"
+    helpers = "__main__", "contest", "frame", "table"
     names = [module.name for module in modules if not module.ispkg and module.name not in helpers]
     parser = argparse.ArgumentParser(prog="tools/benchmark", description="Times fareflow beside its peers.")
     parser.add_argument("name", choices=["all", *names])

@@ -24,13 +24,14 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
     tenth = bench.fareflow(small / "job.yaml", "--only", "bus_routes", *BUDGET, name="a tenth of the cards")
     if options.part != "accuracy":
         ours = bench.fareflow(data / "job.yaml", "--only", "bus_routes", *BUDGET)
-        whole = bench.fareflow(data / "job.yaml", *BUDGET, name="every stage")
+        traced = bench.fareflow(data / "job.yaml", "--only", "trips", *BUDGET, name="alightings")
         peer = bench.peer("DuckDB", "bus_duckdb", data)
         taps = number(f"SELECT read FROM {quoted(bench.export(ours, 'accounting'))} WHERE input = 'taps'")
-        work = "custom routes; the peer only chains alightings"
+        size = rounded(taps, "boardings")
+        bench.compare("trips with their alightings", size, traced, peer)
+        work = "the same, and on to custom routes"
+        bench.compare(f"{work}; the peer stops at alightings", size, ours, peer)
         bench.record(work, rounded(taps / 10, "boardings"), tenth.seconds, tenth.peak_bytes)
-        bench.compare(work, rounded(taps, "boardings"), ours, peer)
-        bench.compare("every stage", rounded(taps, "boardings"), whole, peer)
     if options.part == "speed":
         return
 

@@ -1,17 +1,14 @@
 """The forest beside scikit-learn's on one core, and the rail job with a saved forest beside DuckDB's."""
 
 import argparse
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import duckdb
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.ensemble import RandomForestClassifier
 
-from benchmarks.frame import ROOT, Bench, positive, print_table
+from benchmarks.contest import Contest, Timed, scikit
+from benchmarks.frame import Bench, positive
 from benchmarks.rail import MAIN_JOB, generate_year, quoted
 from benchmarks.table import rounded
 
@@ -27,10 +24,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
     labelled = bench.generate("rail", people=LABELLED_PEOPLE + options.rows // 10)
-    if options.part != "job":
-        compare_forests(bench, candidate_rows(labelled), options.rows)
     if options.part != "forest":
         compare_jobs(bench, labelled, options.tickets)
+    if options.part != "job":  # last, as it keeps to one core
+        compare_forests(Contest(bench), candidate_rows(labelled), options.rows)
 
 
 def candidate_rows(data: Path) -> Floats:
@@ -64,36 +61,29 @@ def candidate_rows(data: Path) -> Floats:
     return np.column_stack(list(table.fetchnumpy().values())).astype(np.float32)
 
 
-def compare_forests(bench: Bench, rows: Floats, most: int) -> None:
+def compare_forests(contest: Contest, rows: Floats, most: int) -> None:
     training, scoring = rows[:most], rows[most:]
-    features = rows.shape[1] - 1
-    paths = [bench.scratch / name for name in ("training", "scoring", "votes")]
-    training.tofile(paths[0])
-    scoring.tofile(paths[1])
-    subprocess.run(["bash", "-c", "source tools/setup.sh && build benchmark_forest"], cwd=ROOT, check=True)
-    printed = subprocess.run(
-        ["benchmark_forest", str(features), *paths], capture_output=True, check=True
-    ).stdout
-    our_training, our_scoring = map(float, printed.split())
-
-    peer = RandomForestClassifier(100, criterion="entropy", min_samples_leaf=5, random_state=0)
+    our_training, our_scoring = contest.ours("forest", training, scoring, steps=2)
     seen, unseen = np.ascontiguousarray(training[:, 1:]), np.ascontiguousarray(scoring[:, 1:])
-    start = time.perf_counter()
-    peer.fit(seen, training[:, 0])
-    trained = time.perf_counter()
-    peer_votes = peer.predict_proba(unseen)[:, 1]
-    peer_scoring = time.perf_counter() - trained
+    trained, scored = {}, {}
+    for name, model in scikit("ensemble", "RandomForestClassifier").items():
+        # Intel's build leaves entropy to scikit-learn, so both split by Gini's index, which is the quicker.
+        peer = contest.theirs(
+            model(100, min_samples_leaf=5, random_state=0, n_jobs=1).fit, seen, training[:, 0]
+        )
+        scored[name] = contest.theirs(lambda forest: forest.predict_proba(unseen)[:, 1], peer.answer)
+        trained[name] = Timed(peer.seconds, scored[name].answer)
 
-    right = [np.mean((votes > 0.5) == scoring[:, 0]) for votes in (np.loadtxt(paths[2]), peer_votes)]
-    print_table(["rows right", "fareflow", "scikit-learn"], [["", *(f"{share:.2%}" for share in right)]])
-    if right[0] < right[1] - 0.005:
-        sys.exit("the answers disagree, so the times do not count")
-    for work, count, ours, theirs in [
-        ("training", len(training), our_training, trained - start),
-        ("scoring", len(scoring), our_scoring, peer_scoring),
-    ]:
-        bench.record(
-            f"{work} 100 trees, one core", rounded(count, "rows"), ours, None, "scikit-learn", theirs
+    def right(votes: Floats) -> float:
+        return float(np.mean((votes > 0.5) == scoring[:, 0]))
+
+    least = right(our_scoring.answer) + 0.005
+    for work, count, ours, peers in (
+        ("training", len(training), our_training, trained),
+        ("scoring", len(scoring), our_scoring, scored),
+    ):
+        contest.judge(
+            f"{work} 100 trees", rounded(count, "rows"), ours, peers, lambda votes: right(votes) <= least
         )
 
 

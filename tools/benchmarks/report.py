@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.frame import ROOT, Bench, Measurement, positive, print_table, watch
+from benchmarks.frame import ROOT, Bench, Measurement, positive, watch
+from benchmarks.rail import generate_year
+from benchmarks.table import rounded
 
 SIDE = 25  # stations on a line of the grid
 CROSSINGS = [1, 4, 7, 9, 11, 13, 15, 17, 20, 23]  # so 20 lines have 400 stations
@@ -18,7 +20,7 @@ TRIES = 3
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--people", type=positive, default=2_500_000, help="of the simulated railway")
+    parser.add_argument("--tickets", type=positive, default=10_000_000, help="of the simulated railway")
 
 
 def grid_metro(folder: Path, seed: int) -> Path:
@@ -53,34 +55,24 @@ def opening_seconds(page: Path, profile: Path) -> list[float]:
         return [opened.script(moment, name) for name in ("first-contentful-paint", "drawn")]
 
 
-def figures(bench: Bench, run: Measurement) -> list[str]:
+def record(bench: Bench, run: Measurement) -> None:
     page = run.output / "report.html"
     timings = pl.read_csv(run.output / "timings.csv")
     summing = sum(timings.filter(pl.col("stage").str.starts_with("report_"))["seconds"]) / bench.ranks
-    starting = min(watch(["fareflow", "--version"])[0] for _ in range(TRIES))
-    writing = min(watch(["fareflow", "report", run.output])[0] for _ in range(TRIES)) - starting
+    writing = min(watch(["fareflow", "report", run.output]) for _ in range(TRIES))
     opening = np.median(
         [opening_seconds(page, bench.scratch / f"{run.name} {n}") for n in range(TRIES)], axis=0
     )
-    seconds = (run.seconds, summing, writing, *opening)
-    return [run.name, f"{page.stat().st_size / 1e6:.1f}", *(f"{each:.2f}" for each in seconds)]
+    bench.record(f"the `report_*` stages, of a run of {run.seconds:.1f} s", run.name, summing)
+    bench.record(f"`report`: a page of {page.stat().st_size / 1e6:.1f} MB", run.name, *writing)
+    bench.record("in Chromium, until the findings show", run.name, opening[0])
+    bench.record("until every chart is drawn", run.name, opening[1])
 
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
     jobs = {
-        "10000 tickets": bench.generate("rail", people=1250),
-        f"a year of {options.people} passengers": bench.generate("rail", people=options.people),
+        rounded(options.tickets, "tickets"): generate_year(bench, options.tickets),
         "a year of 400 metro stations": grid_metro(bench.scratch / "grid", bench.seed),
     }
-    print_table(
-        [
-            "simulated input",
-            "MB",
-            "whole run, s",
-            "report's stages, s",
-            "writing it, s",
-            "findings seen, s",
-            "all drawn, s",
-        ],
-        [figures(bench, bench.fareflow(folder / "job.yaml", name=name)) for name, folder in jobs.items()],
-    )
+    for name, folder in jobs.items():
+        record(bench, bench.fareflow(folder / "job.yaml", name=name))

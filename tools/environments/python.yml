@@ -2,7 +2,9 @@
 channels: [conda-forge]
 dependencies:
   - python=3.12
+  - fastcluster
   - h5py
+  - lightgbm
   - matplotlib-base
   - mlxtend
   - mypy
@@ -15,6 +17,7 @@ dependencies:
   - pytest
   - pytest-xdist
   - python-duckdb
+  - scikit-fuzzy
   - scikit-learn
   - scipy
   - selenium
