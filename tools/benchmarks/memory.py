@@ -5,7 +5,7 @@ import csv
 import sys
 
 from benchmarks.frame import Bench, Measurement, positive, print_table
-from benchmarks.rail import MAIN_JOB, generate_year, rewrite_tickets
+from benchmarks.rail import generate_year, main_job, rewrite_tickets
 from benchmarks.table import rounded
 
 SMALL, TINY = "512MiB", "128MiB"
@@ -25,7 +25,9 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
         rows.append([f"{work}, {rounded(tickets, 'tickets')}", str(largest_rank_mib(ours))])
 
     data = generate_year(bench, options.tickets)
-    usual = bench.fareflow(data / "job.yaml", *MAIN_JOB, name="in memory")
+    usual = bench.fareflow(*main_job(bench, data), name="in memory")
+    tenth = bench.fareflow(*main_job(bench, data), "--set", f"memory_per_rank={SMALL}", name="tenth")
+    record(f"the main job in {SMALL}", options.tickets, tenth, "all in memory", usual.seconds)
 
     few = generate_year(bench, options.tickets // 5)
     huge_id = rewrite_tickets(bench, few, "skewed", share_of_one_id=0.75)
@@ -39,15 +41,9 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
             sys.exit(f"{work} gives other tables in {TINY}")
         record(f"{work} in {TINY}", tickets, tiny, "all in memory", roomy.seconds)
 
-    job_file = generate_year(bench, 10 * options.tickets) / "job.yaml"
-    large = bench.fareflow(job_file, *MAIN_JOB, "--set", f"memory_per_rank={SMALL}", name="large")
-    record(
-        f"the main job in {SMALL}",
-        10 * options.tickets,
-        large,
-        "10 runs of a tenth, in memory",
-        10 * usual.seconds,
-    )
+    large_job = main_job(bench, generate_year(bench, 10 * options.tickets))
+    large = bench.fareflow(*large_job, "--set", f"memory_per_rank={SMALL}", name="large")
+    record(f"the main job in {SMALL}", 10 * options.tickets, large, "10 runs of a tenth", 10 * tenth.seconds)
     print_table(["run", "peak MiB of the largest rank"], rows)
 
 

@@ -1,6 +1,7 @@
 """Railway tickets to stored residences, rings, chains and city OD, beside DuckDB and Polars."""
 
 import argparse
+import json
 import os
 import sys
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import duckdb
 
-from benchmarks.frame import Bench, Measurement, positive, print_table, read_into_cache
+from benchmarks.frame import Argument, Bench, Measurement, positive, print_table, read_into_cache
 from benchmarks.table import rounded
 
 TICKETS_A_PERSON = 8  # in a simulated year
@@ -45,7 +46,7 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
             data = generate_year(bench, count)
             tickets = rewrite_tickets(bench, data, form)
             inputs = tickets.path, data / "rail_stations.csv"
-            ours = bench.fareflow(data / "job.yaml", *MAIN_JOB, *tickets.setting)
+            ours = bench.fareflow(*main_job(bench, data, tickets))
             peers = [bench.peer("DuckDB", "rail_duckdb", *inputs)]
             if form == "csv" and count < most:
                 peers.append(bench.peer("Polars", "rail_polars", *inputs))
@@ -55,6 +56,15 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
 
 def generate_year(bench: Bench, tickets: int) -> Path:
     return bench.generate("rail", people=max(1, round(tickets / TICKETS_A_PERSON)))
+
+
+def main_job(bench: Bench, data: Path, tickets: Tickets | None = None) -> list[Argument]:
+    """Its arguments. It has the two files that the peers read, and no more."""
+    path = tickets.path if tickets else data / "tickets.csv"
+    inputs = {"tickets": str(path), "rail_stations": str(data / "rail_stations.csv")}
+    job = bench.scratch / f"{data.name}.yaml"
+    job.write_text(json.dumps({"calendar": "CN", "inputs": inputs}))
+    return [job, *MAIN_JOB]
 
 
 def rewrite_tickets(bench: Bench, data: Path, form: str, share_of_one_id: float = 0.1) -> Tickets:
