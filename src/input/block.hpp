@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,6 +34,7 @@ struct CodedCells {
   std::span<const std::int32_t> codes;  ///< -1 for an empty cell
   std::size_t count = 0;
   std::function<std::string(std::int32_t)> text;
+  std::shared_ptr<const void> list;  ///< if set, blocks that share it give their codes the same meaning
 };
 
 /// Some consecutive rows of one file, as cells of UTF-8. Every file format is read into these.

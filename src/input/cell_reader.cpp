@@ -105,7 +105,8 @@ void CellReader::read(Block& block, int column, Value* values, TextPool& texts) 
 
 void CellReader::read_coded(const CodedCells& cells, Value* values) {
   constexpr Value kUnseen = kUnreadable + 1;
-  by_code_.assign(cells.count + 1, kUnseen);
+  if (!cells.list || cells.list != code_list_) by_code_.assign(cells.count + 1, kUnseen);
+  code_list_ = cells.list;
   for (std::size_t row = 0; row < cells.codes.size(); ++row) {
     const std::int32_t code = cells.codes[row];
     Value& value = by_code_[code + 1];

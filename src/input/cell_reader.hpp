@@ -71,6 +71,7 @@ class CellReader {
   std::unique_ptr<Memo> memo_;
   std::map<std::string, int> choices_;
   std::vector<Value> by_code_;
+  std::shared_ptr<const void> code_list_;
   int otherwise_ = -1;
   const Block* block_ = nullptr;
   std::size_t row_ = 0;

@@ -33,6 +33,7 @@ void Converter::sift() {
   fates_.assign(count, Fate::kept);
   const auto doubt = [&](auto is_doubtful) {
     Fate* fates = fates_.data();
+#pragma GCC unroll 4
     for (std::size_t row = 0; row < count; ++row) {
       if (is_doubtful(row)) [[unlikely]]
         fates[row] = Fate::doubtful;
@@ -41,8 +42,12 @@ void Converter::sift() {
   for (int role = 0; role < std::ssize(schema_.roles); ++role) {
     if (!binding_.roles[role].given()) continue;
     const Value* values = values_of(role);
-    const Value also = schema_.roles[role].need == Need::value ? kMissing : kUnreadable;
-    doubt([=](std::size_t row) { return values[row] == kUnreadable || values[row] == also; });
+    static_assert(kMissing == kUnreadable - 1 && kMissing == INT64_MIN);
+    if (schema_.roles[role].need == Need::value) {
+      doubt([=](std::size_t row) { return values[row] <= kUnreadable; });
+    } else {
+      doubt([=](std::size_t row) { return values[row] == kUnreadable; });
+    }
   }
   std::int64_t ignored = 0;
   if (action_ >= 0) {

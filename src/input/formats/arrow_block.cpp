@@ -89,9 +89,17 @@ std::span<const std::string_view> ArrowBlock::cells(int column) {
 
 ArrayPointer ArrowBlock::read_dictionary(Column& column) const {
   const auto& array = static_cast<const arrow::DictionaryArray&>(*column.array);
-  check(array.ValidateFull(), file_);
   copy<std::int32_t>(*cast(array.indices(), arrow::int32(), file_), column.codes, -1, std::identity{});
-  return as_text(array.dictionary(), file_);
+  // Arrow's own check takes five times as long, so it is asked only what is wrong.
+  std::uint32_t highest = 0;
+  for (const std::uint32_t code : column.codes) highest = std::max(highest, code + 1);
+  if (highest > array.dictionary()->length()) check(array.ValidateFull(), file_);
+  if (!column.dictionary || !column.dictionary->Equals(array.dictionary())) {
+    check(array.dictionary()->ValidateFull(), file_);
+    column.dictionary = array.dictionary();
+    column.dictionary_texts = as_text(column.dictionary, file_);
+  }
+  return column.dictionary_texts;
 }
 
 CodedCells ArrowBlock::coded(int column) {
@@ -100,7 +108,7 @@ CodedCells ArrowBlock::coded(int column) {
   if (entry.array->type_id() == arrow::Type::DICTIONARY) {
     const ArrayPointer texts = read_dictionary(entry);
     return {entry.codes, static_cast<std::size_t>(texts->length()),
-            [texts](std::int32_t code) { return std::string(text_at(texts, code)); }};
+            [texts](std::int32_t code) { return std::string(text_at(texts, code)); }, texts};
   }
   if (!arrow::is_integer(entry.array->type_id()) || entry.array->type_id() == arrow::Type::UINT64) return {};
   // Small numbers are their own codes.

@@ -31,6 +31,7 @@ class ArrowBlock final : public Block {
   struct Column {
     std::shared_ptr<arrow::Array> array;
     std::shared_ptr<arrow::Array> as_text;
+    std::shared_ptr<arrow::Array> dictionary, dictionary_texts;  ///< a row group's batches have equal ones
     std::vector<std::string_view> cells;
     std::vector<Seconds> times;
     std::vector<std::int32_t> codes;
