@@ -92,7 +92,7 @@ void Exchange::send_in_rounds(const Deliver& deliver) {
   std::vector<std::uint64_t> to_send(ranks);
   std::vector<std::uint64_t> to_receive(ranks);
   for (int rank = 0; rank < ranks; ++rank) to_send[rank] = starts_[rank + 1] - starts_[rank];
-  deliver_frames({&outgoing_[starts_[me]], std::exchange(to_send[me], 0)}, deliver);
+  const std::string_view own(&outgoing_[starts_[me]], std::exchange(to_send[me], 0));
   world_.check();
   MPI_Alltoall(to_send.data(), 1, MPI_UINT64_T, to_receive.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
 
@@ -133,6 +133,8 @@ void Exchange::send_in_rounds(const Deliver& deliver) {
         deliver_piece(carried[i], {&incoming_[places[i]], places[i + 1] - places[i]}, deliver);
     }
   }
+  // Last, since storing takes an uneven time, which the others would otherwise wait out twice.
+  deliver_frames(own, deliver);
 }
 
 }  // namespace fareflow::comm

@@ -1,6 +1,9 @@
 #include "engine/row_codec.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "comm/exchange.hpp"
@@ -13,16 +16,32 @@ namespace {
 using input::Kind;
 using RoleSet = std::uint16_t;
 
-/// A value is stored plus `bias`, so that 0 can stand for a missing one. Fields are written and read as whole
-/// words, and overlap; that takes no branch on their widths.
+/// An id is always there, so its bit is free to tell the widths. Unless it is set, names take two bytes and
+/// times four, as nearly all can.
+constexpr RoleSet kWide = 1;
+
+/// A value is stored plus `bias`, so that 0 can stand for a missing one. It is read as a whole word, which
+/// takes no branch on its width.
 struct Field {
   std::size_t role;
   std::size_t offset;
   std::uint64_t bias;
   std::uint64_t mask;
 
-  void write(char* row, Value value) const {
-    store_word<std::uint64_t>(row + offset, value == kMissing ? 0 : value + bias);
+  template <std::size_t Bytes>
+  void write_if_as_wide(std::span<char* const> rows, const Value* values) const {
+    if (std::bit_width(mask) != 8 * Bytes) return;
+    const Field field = *this;  // or it would be read again after each write
+#pragma GCC unroll 4
+    for (char* const row : rows) {
+      const std::uint64_t stored = *values == kMissing ? 0 : *values + field.bias;
+      std::memcpy(row + field.offset, &stored, Bytes);
+      ++values;
+    }
+  }
+  template <std::size_t... Bytes>
+  void write(std::span<char* const> rows, const Value* values) const {
+    (write_if_as_wide<Bytes>(rows, values), ...);
   }
   Value read(const char* row) const {
     const std::uint64_t stored = load_word<std::uint64_t>(row + offset) & mask;
@@ -31,11 +50,36 @@ struct Field {
 };
 
 /// The bytes and the bias of a kind's field.
-std::pair<std::size_t, std::uint64_t> width_of(Kind kind) {
+std::pair<std::size_t, std::uint64_t> width_of(Kind kind, bool narrow) {
   if (kind == Kind::choice) return {1, 1};
-  if (kind == Kind::name || kind == Kind::clock) return {3, 1};
-  if (kind == Kind::time || kind == Kind::date) return {5, std::uint64_t{1} << 32};
+  if (kind == Kind::name || kind == Kind::clock) return {narrow && kind == Kind::name ? 2 : 3, 1};
+  if (kind == Kind::time || kind == Kind::date) return {narrow ? 4 : 5, narrow ? 1 : std::uint64_t{1} << 32};
   return {8, std::uint64_t{1} << 63};
+}
+
+bool is_id(const input::InputSchema& schema, std::size_t role) {
+  return role == 0 && schema.roles[0].kind == Kind::id;
+}
+
+/// Whether all lie from 0 up to what `bytes` hold, less one for a missing value.
+bool fit(std::span<const Value> values, std::size_t bytes) {
+  std::uint64_t bits = 0;
+#pragma GCC unroll 4
+  for (const std::uint64_t value : values) bits |= value | (value + 1);
+  return bits << 1 >> (8 * bytes + 1) == 0;  // a missing value sets only the highest bit and the lowest
+}
+
+RoleSet roles_of(const input::Rows& rows) {
+  RoleSet roles = 0;
+  for (std::size_t role = 0; role < rows.values.size(); ++role) {
+    if (rows.values[role].empty()) continue;
+    if (!is_id(*rows.schema, role)) roles |= 1 << role;
+    const Kind kind = rows.schema->roles[role].kind;
+    const std::size_t bytes = width_of(kind, true).first;
+    if (is_id(*rows.schema, 0) && bytes != width_of(kind, false).first && !fit(rows.values[role], bytes))
+      roles |= kWide;
+  }
+  return roles;
 }
 
 /// The rows that have one set of roles: their numbers come first, then their texts.
@@ -47,13 +91,13 @@ struct RowFormat {
 
   RowFormat(const input::InputSchema& schema, RoleSet present) : roles(present) {
     for (std::size_t role = 0; role < schema.roles.size(); ++role) {
-      if ((roles >> role & 1) == 0) continue;
+      if ((roles >> role & 1) == 0 && !is_id(schema, role)) continue;
       const Kind kind = schema.roles[role].kind;
       if (kind == Kind::id || kind == Kind::text) {
         texts.push_back(role);
         continue;
       }
-      const auto [bytes, bias] = width_of(kind);
+      const auto [bytes, bias] = width_of(kind, is_id(schema, 0) && (roles & kWide) == 0);
       numbers.push_back({role, fixed_bytes, bias, ~std::uint64_t{0} >> (64 - 8 * bytes)});
       fixed_bytes += bytes;
     }
@@ -67,7 +111,8 @@ constexpr std::size_t kLongText = 255;  ///< the first byte of a text that has i
 std::size_t packed_size(std::string_view text) { return text.size() + (text.size() < kLongText ? 1 : 5); }
 
 char* write_text(char* out, std::string_view text) {
-  store_word(out, std::uint64_t{text.size()} << 8 | std::min(text.size(), kLongText));
+  *out = static_cast<char>(std::min(text.size(), kLongText));
+  if (text.size() >= kLongText) store_word<std::uint32_t>(out + 1, text.size());
   out += packed_size(text);
   copy_short(out - text.size(), text.data(), text.size());
   return out;
@@ -87,8 +132,13 @@ bool unpack_format(const RowFormat& format, std::span<const RowMove> packed,
   const auto fill = [&](std::size_t role, auto read) {
     rows.values[role].resize(packed.size(), kMissing);
     Value* values = rows.values[role].data();
+    if (all) {
+#pragma GCC unroll 4
+      for (const auto [row, place] : packed) values[place] = read(row);
+      return;
+    }
     for (const auto [row, place] : packed) {
-      if (all || format.fits(row)) values[place] = read(row);
+      if (format.fits(row)) values[place] = read(row);
     }
   };
   for (const Field field : format.numbers) {
@@ -117,10 +167,7 @@ bool unpack_format(const RowFormat& format, std::span<const RowMove> packed,
 }  // namespace
 
 void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, comm::Exchange& exchange) {
-  RoleSet roles = 0;
-  for (std::size_t role = 0; role < rows.values.size(); ++role)
-    roles |= rows.values[role].empty() ? 0 : 1 << role;
-  const RowFormat format(*rows.schema, roles);
+  const RowFormat format(*rows.schema, roles_of(rows));
   std::vector<std::uint32_t> sizes(rows.size, format.fixed_bytes);
   for (const std::size_t role : format.texts) {
     const Value* texts = rows.values[role].data();
@@ -129,17 +176,23 @@ void pack_rows(const input::Rows& rows, std::span<const std::uint16_t> buckets, 
   for (std::size_t row = 0; row < rows.size; ++row) exchange.reserve(buckets[row], sizes[row]);
   exchange.lay_out();
 
-  std::vector<std::pair<Field, const Value*>> numbers;
-  numbers.reserve(format.numbers.size());
-  for (const Field& field : format.numbers) numbers.emplace_back(field, rows.values[field.role].data());
-  constexpr std::size_t kAhead = 12;
-  for (std::size_t row = 0; row < rows.size; ++row) {
-    if (row + kAhead < rows.size) exchange.prefetch(buckets[row + kAhead]);
-    char* out = exchange.take(buckets[row], sizes[row]);
-    store_word(out, roles);
-    for (const auto& [field, values] : numbers) field.write(out, values[row]);
-    out += format.fixed_bytes;
-    for (const std::size_t role : format.texts) out = write_text(out, rows.texts[rows.values[role][row]]);
+  // A few rows at a time, field by field. Their places are fetched while the first field is written.
+  std::array<char*, 64> places;
+  for (std::size_t first = 0; first < rows.size; first += places.size()) {
+    const auto some = std::span(places).first(std::min(places.size(), rows.size - first));
+    for (std::size_t row = first; char*& place : some) {
+      place = exchange.take(buckets[row], sizes[row]);
+      __builtin_prefetch(place + sizes[row++] - 1, 1);
+    }
+    for (const RoleSet roles = format.roles; char* const place : some) store_word(place, roles);
+    for (const Field& field : format.numbers)
+      field.write<1, 2, 3, 4, 5, 8>(some, &rows.values[field.role][first]);
+    std::size_t skipped = format.fixed_bytes;
+    for (const std::size_t role : format.texts) {
+      for (const Value* text = &rows.values[role][first]; char*& place : some)
+        place = write_text(place + skipped, rows.texts[*text++]);
+      skipped = 0;
+    }
   }
 }
 
@@ -148,7 +201,7 @@ void list_rows(input::Rows& rows, int input, std::vector<RowKey>& keys) {
   const std::size_t size = bytes.size();
   bytes.append(sizeof(std::uint64_t), '\0');
   const auto& roles = rows.schema->roles;
-  const bool has_ids = roles[0].kind == Kind::id;
+  const bool has_ids = is_id(*rows.schema, 0);
   const std::size_t lead_role = has_ids ? 1 : 0;
   const bool timed = roles[lead_role].kind == Kind::time || roles[lead_role].kind == Kind::date;
 

@@ -13,7 +13,7 @@ class Exchange;
 }
 
 // Rows travel and wait as bytes: two that say which roles follow, then each role in as few as its kind needs.
-// A ticket with an id of 16 characters takes 36.
+// A ticket with an id of 16 characters takes 32.
 namespace fareflow::engine {
 
 /// Writes each row into the exchange, for the bucket in `buckets`. Names must have their shared numbers.

@@ -16,6 +16,8 @@ namespace {
 /// A bucket with at most this many keys is added up in an array; a wider one is sorted.
 constexpr int kDenseBits = 18;
 
+std::size_t count_bytes(std::uint64_t count) { return count < 128 ? 1 : varint_size(count); }
+
 }  // namespace
 
 std::array<std::int32_t, TallyShape::kMostAxes> Cells::place(std::size_t cell) const {
@@ -70,12 +72,14 @@ void Tally::pack(comm::Exchange& exchange) {
   std::vector<std::uint16_t> buckets(pending_.size());
   for (std::size_t i = 0; i < buckets.size(); ++i) {
     buckets[i] = bucket_of_key(pending_[i].key);
-    exchange.reserve(buckets[i], key_bytes + varint_size(pending_[i].count));
+    exchange.reserve(buckets[i], key_bytes + count_bytes(pending_[i].count));
   }
   exchange.lay_out();
+  constexpr std::size_t kAhead = 12;
   for (std::size_t i = 0; i < buckets.size(); ++i) {
+    if (i + kAhead < buckets.size()) exchange.prefetch(buckets[i + kAhead]);
     const auto [key, count] = pending_[i];
-    char* out = exchange.take(buckets[i], key_bytes + varint_size(count));
+    char* out = exchange.take(buckets[i], key_bytes + count_bytes(count));
     store_word(out, key - first_keys[buckets[i]]);
     write_varint(out + key_bytes, count);
   }

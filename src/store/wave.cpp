@@ -4,6 +4,7 @@
 #include <cstring>
 #include <limits>
 #include <stdexcept>
+#include <utility>
 
 namespace fareflow::store {
 namespace {
@@ -64,14 +65,27 @@ void Wave::narrow_rows(std::span<const Value> values, const TextPool& texts, std
     } else if (schema.type == Type::fraction) {
       store([](Value number) { return static_cast<float>(to_number(number)); });
     } else if (schema.type == Type::text) {
-      store([&](Value text) { return static_cast<std::int64_t>(column.bytes.append(texts[text]).size()); });
+      // A column's texts mostly follow each other in the pool, and are then copied together.
+      std::string_view run;
+      store([&](Value place) {
+        const std::string_view text = texts[place];
+        if (text.data() != run.end()) column.bytes.append(std::exchange(run, text.substr(0, 0)));
+        run = {run.data(), run.size() + text.size()};
+        return static_cast<std::int64_t>(column.bytes.size() + run.size());
+      });
+      column.bytes.append(run);
+    } else if (schema.type == Type::person || schema.type == Type::name) {
+      // The digest has looked each of them up, and the width holds all that there are.
+      with_integer_of(schema.bytes, [&]<class Integer>(Integer) {
+        const Value start = schema.type == Type::person ? people_before : 0;
+        store([start](Value code) { return static_cast<Integer>(code + start); });
+      });
     } else {
       with_integer_of(schema.bytes, [&]<class Integer>(Integer) {
         constexpr Integer kLeast = std::numeric_limits<Integer>::min();
-        const Value start = schema.type == Type::person ? people_before : 0;
-        store([&schema, start](Value value) {
+        store([&schema](Value value) {
           if (value == kMissing) return kLeast;
-          value += start;
+
           if (value <= kLeast || value > std::numeric_limits<Integer>::max()) refuse_value(schema);
           return static_cast<Integer>(value);
         });

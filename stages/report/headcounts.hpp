@@ -36,6 +36,10 @@ class Headcounts {
     cell.people += cell.last_person != person_;
     cell.last_person = person_;
   }
+  /// Says that add() will soon come to this cell.
+  void prefetch(std::size_t row, std::size_t column) const {
+    if (!dense_.empty()) __builtin_prefetch(&dense_[row * columns_ + column], 1);
+  }
   /// Calls `count` for each item, as its person's. Histories are short, so a loop for each person would
   /// mispredict its end and keep the grid's cache misses from overlapping.
   template <class Item, class Count>

@@ -29,9 +29,15 @@ class ReportFlows : public HeadcountStage {
   void add(Bucket& bucket, Headcounts& counts) override {
     const DayRange period = bucket.context().job().period;
     const Seconds first = start_of(period.first), end = start_of(period.last + 1);
-    counts.for_each_of(bucket.get<Histories>().tickets, [&](const Ticket& ticket) {
+    const ByPerson<Ticket>& tickets = bucket.get<Histories>().tickets;
+    const auto cell_of = [](const Ticket& ticket) {
       const std::size_t from = index(ticket.from), to = index(ticket.to), low = std::min(from, to);
-      if (ticket.departure >= first && ticket.departure < end) counts.add(low, from + to - low);
+      return std::pair(low, from + to - low);
+    };
+    for (const Ticket& ticket : tickets.items) counts.prefetch(cell_of(ticket).first, cell_of(ticket).second);
+    counts.for_each_of(tickets, [&](const Ticket& ticket) {
+      const auto [low, high] = cell_of(ticket);
+      if (ticket.departure >= first && ticket.departure < end) counts.add(low, high);
     });
   }
 
