@@ -86,7 +86,7 @@ class AccountingStage : public GlobalStage {
                          integer("ignored", "on purpose: repeats, refunds, actions mapped to `ignore`"),
                          integer("rejected"), integer("repaired", "of those used")}},
                        {"accounting_reasons",
-                        "Why rows were ignored, rejected or repaired.",
+                        "Why rows were ignored, rejected or repaired, or kept with a cell emptied.",
                         {text("input"), text("outcome"), text("reason"), integer("rows")}}}};
   }
 
@@ -97,6 +97,7 @@ class AccountingStage : public GlobalStage {
       std::map<std::string, std::map<std::string, std::int64_t>> reasons;
       reasons["ignored"] = loaded.account.ignored_for;
       for (const auto& [reason, cause] : loaded.account.causes) reasons["rejected"][reason] = cause.rows;
+      for (const auto& [reason, cause] : loaded.account.emptied_for) reasons["emptied"][reason] = cause.rows;
       for (const store::RowCount& count : accounts.counts) {
         if (count.input == name) reasons[count.outcome][count.reason] += count.rows;
       }

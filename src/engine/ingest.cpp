@@ -81,6 +81,9 @@ class Ingestion {
     run_.progress.finish(
         fmt::format("{} rows", account.read) +
         (account.rejected > 0 ? fmt::format(", {} rejected (see the table rejects)", account.rejected) : "") +
+        (account.emptied > 0
+             ? fmt::format(", {} kept without an unreadable cell (see accounting_reasons)", account.emptied)
+             : "") +
         (account.passed_over > 0 ? fmt::format(", {} headers or totals passed over", account.passed_over)
                                  : ""));
     inputs_.loaded.push_back({&schema, account, days_of(schema, account, run_.job)});

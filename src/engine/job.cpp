@@ -73,7 +73,7 @@ std::vector<Setting> job_settings(Job& job) {
           "Of the local clock, such as Asia/Shanghai or +08:00. Needed only for times in UTC or since 1970."),
       setting("seed", job.seed, "Of all random numbers."),
       setting("max_rejected", job.max_rejected,
-              "The run stops if a larger share of an input's rows is rejected.", kShare),
+              "The run stops if a larger share of an input's rows cannot be read in full.", kShare),
       bytes_setting(
           "memory_per_rank", job.memory_per_rank,
           "What does not fit spills to `scratch`. Unless set, three quarters of a rank's share of the "

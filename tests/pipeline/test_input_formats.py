@@ -150,9 +150,10 @@ def test_an_unreadable_optional_cell_costs_no_ride(desk):
     desk.write("a.csv", as_csv([*TAPS[:3], [*TAPS[3][:4], "free"]]))
     desk.write("job.yaml", "{max_rejected: 0.25, inputs: {taps: a.csv}}")
     assert "1 like a.csv line 5: fare is not a number" in desk.fareflow("check", "job.yaml").stdout
-    desk.run(only="trips")
+    assert "1 kept without an unreadable cell" in desk.run(only="trips")
     assert trips(desk) == TRIPS
     assert desk.lines("accounting", "read", "used", "rejected") == ["4,4,0"]
+    assert desk.lines("accounting_reasons", "outcome", "reason", "rows") == ["emptied,fare is not a number,1"]
     assert "1 of 4 rows cannot be read in full" in desk.refused("max_rejected=0.2")
 
 
