@@ -30,7 +30,7 @@ struct TapColumns {
   WhereaboutsColumns whereabouts{rows};
   input::Column time = rows["time"], fare = rows["fare"], station = rows["station"], line = rows["line"],
                 device = rows["device"], action = rows["action"], mode = rows["mode"],
-                card_type = rows["card_type"];
+                card_type = rows["card_type"], order = rows["order"];
 };
 
 struct TripColumns {
@@ -109,13 +109,17 @@ class Pairing : public BucketStage {
     trips_.clear();
     for (std::size_t card = 0; card < bucket.people().size(); ++card) {
       taps_.clear();
-      repeated_taps += append_distinct(taps, card, taps_);
+      const bool numbered = read_by_order(taps, card);
+      if (!numbered) repeated_taps += append_distinct(taps, card, taps_);
+      if (numbered)
+        repeated_taps +=
+            static_cast<std::int64_t>(taps.rows.starts[card + 1] - taps.rows.starts[card] - taps_.size());
       metro::fill_from_devices(taps_, places_);
-      metro::sort_taps(taps_);
+      if (!numbered) metro::sort_taps(taps_);
       const std::size_t repeats = metro::remove_repeats(taps_, settings_);
       repeated_taps += static_cast<std::int64_t>(repeats);
       taps_.resize(taps_.size() - repeats);
-      metro::pair_taps(taps_, settings_, trips_.items);
+      metro::pair_taps(taps_, settings_, trips_.items, numbered);
 
       repeated_trips += append_distinct(given, card, trips_.items);
       if (!taps_.empty() && given.rows.size > 0)
@@ -129,6 +133,22 @@ class Pairing : public BucketStage {
   }
 
  private:
+  /// Reads a card's distinct taps, if `order` tells apart all those that share a time.
+  bool read_by_order(const TapColumns& taps, std::size_t card) {
+    const BucketRows& rows = taps.rows;
+    ordered_.clear();
+    for (std::size_t row = rows.starts[card]; row < rows.starts[card + 1]; ++row) {
+      if (!taps.order.has(row)) return false;
+      if (ordered_.empty() || rows.compare(row, row - 1) != 0) ordered_.push_back(row);
+    }
+    const auto key = [&](std::size_t row) { return std::pair(taps.time[row], taps.order[row]); };
+    std::ranges::sort(ordered_, {}, key);
+    if (std::ranges::adjacent_find(ordered_, {}, key) != ordered_.end()) return false;
+    for (const std::size_t row : ordered_) taps_.push_back(taps[row]);
+    return true;
+  }
+
+  std::vector<std::size_t> ordered_;
   metro::PairingSettings settings_;
   std::span<const metro::DevicePlace> places_;
   BusPlacer placer_;

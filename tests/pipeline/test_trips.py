@@ -131,6 +131,15 @@ def test_an_earlier_model_fills_by_name(desk):
     )
 
 
+def test_a_counter_orders_the_taps_of_one_time(desk):
+    stops = [("entry", "Z"), ("exit", "B"), ("entry", "A"), ("exit", "Y"), ("entry", "M"), ("exit", "A")]
+    taps = [f"c,2019-01-07,{action},{station},{order}" for order, (action, station) in enumerate(stops)]
+    write_taps(desk, [*reversed(taps), taps[0]], header="card,time,action,station,order")
+    desk.run(only="trips")
+    assert desk.lines("trips", "entry_station", "exit_station") == ["A,Y", "M,A", "Z,B"]
+    assert account(desk) == ["taps,7,6,1,0"]
+
+
 def test_data_quality_names_each_fault_and_no_card(desk):
     taps = []
     for day in 7, 8, 10, 11, 14, 15, 16:

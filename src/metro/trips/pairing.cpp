@@ -145,11 +145,12 @@ std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings)
   return taps.size() - kept;
 }
 
-void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips) {
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips,
+               bool numbered) {
   std::array<Pairer, kModes> pairers{Pairer(settings, trips), Pairer(settings, trips)};
   for (auto first = taps.begin(); first != taps.end();) {
     auto end = first + 1;
-    while (end != taps.end() && end->time == first->time && end->mode == first->mode) ++end;
+    while (!numbered && end != taps.end() && end->time == first->time && end->mode == first->mode) ++end;
     Pairer& pairer = pairers[index(first->mode)];
     if (end - first == 1) {
       pairer.add(*first);

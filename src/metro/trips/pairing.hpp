@@ -43,7 +43,9 @@ std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings)
 
 /// Appends the card's trips in order of time. Each tap ends up in exactly one: an entry or boarding is paired
 /// with the next tap of its mode if that ends a trip in time, and any other tap makes a trip of its own.
-void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips);
+/// `numbered` says that the taps of one time stand in their true order already, in place of sort_taps.
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips,
+               bool numbered = false);
 
 /// Sets the flags of one card's trips. `shared` says that its taps show a shared id; its trips may also.
 void flag_trips(std::span<Trip> trips, bool shared, const PairingSettings& settings);
