@@ -7,6 +7,7 @@
 #include "engine/models.hpp"
 #include "engine/shapes.hpp"
 #include "learn/statistics.hpp"
+#include "metro/days/settings.hpp"
 #include "stages/metro/products.hpp"
 #include "stages/metro/route_products.hpp"
 
@@ -144,6 +145,7 @@ class StationTypesStage : public ReduceStage<Gates> {
       (context.calendar().is_workday(days_.first + i) ? use.workdays : use.weekend_days) +=
           gates.days_seen[i];
     }
+    forget_stray_days(use);
     const network::MetroGraph no_graph;
     const auto* const found = context.find<network::MetroGraph>();
     const network::MetroGraph& graph = found != nullptr ? *found : no_graph;
@@ -174,6 +176,21 @@ class StationTypesStage : public ReduceStage<Gates> {
   }
 
  private:
+  /// The taps after an export's first midnight belong to the day before. They must not stand for its kind of
+  /// day.
+  static void forget_stray_days(metro::StationUse& use) {
+    const auto a_day = [](const std::vector<GateCounts>& stations, int days) {
+      double riders = 0;
+      for (const GateCounts& counts : stations) riders += sum(counts.entries) + sum(counts.exits);
+      return riders / std::max(days, 1);
+    };
+    const double share = metro::DayTypeSettings().min_day_share;
+    const double workday = a_day(use.workday, use.workdays), weekend = a_day(use.weekend, use.weekend_days);
+    if (std::min(workday, weekend) >= share * std::max(workday, weekend)) return;
+    std::ranges::fill(workday < weekend ? use.workday : use.weekend, GateCounts{});
+    (workday < weekend ? use.workdays : use.weekend_days) = 0;
+  }
+
   /// By station; null outside the period.
   GateCounts* counts_on(const Context& context, Day day, Gates& gates) const {
     if (!days_.contains(day)) return nullptr;

@@ -146,6 +146,15 @@ def test_closed_sections_and_faulty_networks(metro):
     assert "line red has two stations at sequence 3" in metro.refused()
 
 
+def test_taps_after_the_first_midnight_make_no_working_day(desk):
+    times = ["00:10"] + [f"{8 + n % 12}:00" for n in range(60)]  # of a Saturday
+    rows = "".join(f"c{n},2018-03-31 {time},{'AB'[n % 2]},C\n" for n, time in enumerate(times))
+    desk.write("trips.csv", "card,entry_time,entry_station,exit_station\n" + rows)
+    desk.write("job.yaml", "inputs: {trips: trips.csv}")
+    desk.run(only="station_types")
+    assert desk.lines("station_features", "station", "workday_ratio") == ["A,", "B,", "C,"]
+
+
 def test_stations_are_named_by_their_tides(desk):
     draw = random.Random(1)
     rows = ["date,time,station,entries,exits"]
