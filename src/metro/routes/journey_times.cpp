@@ -4,7 +4,11 @@
 #include <cmath>
 #include <numbers>
 
+#include <boost/math/special_functions/erf.hpp>
+
 namespace fareflow::metro {
+
+using AsDoubles = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
 
 void JourneyTimes::start_pair(const network::MetroGraph& graph, const RouteSets& sets, const Pair& pair,
                               std::span<const double> shares) {
@@ -27,9 +31,16 @@ double JourneyTimes::mean_seconds() const {
 
 double JourneyTimes::percentile_seconds(double share) const {
   constexpr double kReach = 5, kCloseSeconds = 0.1;
-  double low = 0, high = 0, seconds = mean_seconds();
-  for (const Component& route : routes_)
+  const double mean = mean_seconds();
+  double low = 0, high = 0, variance = 0;
+  for (const Component& route : routes_) {
     high = std::max(high, route.mean_seconds + kReach * route.deviation_seconds);
+    variance += route.share * (std::pow(route.deviation_seconds, 2) + std::pow(route.mean_seconds - mean, 2));
+  }
+  // The percentile of one normal distribution, which is the answer for one route and near it for most others.
+  double seconds =
+      std::clamp(mean - std::sqrt(2 * variance) * boost::math::erfc_inv(2 * share, AsDoubles()), low, high);
+  if (routes_.size() == 1) return std::round(seconds);
   // Newton's method, which falls back on halving where it would leave the bracket.
   while (high - low > kCloseSeconds) {
     double arrived = 0, rate = 0;
