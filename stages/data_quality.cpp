@@ -7,7 +7,6 @@
 #include "core/text.hpp"
 #include "engine/shapes.hpp"
 #include "input/words.hpp"
-#include "learn/statistics.hpp"
 #include "metro/trips/quality.hpp"
 #include "stages/metro/trip_products.hpp"
 #include "stages/survey.hpp"
@@ -78,48 +77,6 @@ void count_oddities(const Bucket& bucket, const PairedTrips& trips, Totals& tota
   }
 }
 
-/// The standard deviation of a day's log records among the days of its kind, judged by the middle ones so
-/// that faults do not raise it. Terms and seasons make it large on a railway.
-double spread_of_days(const Survey& survey, const Calendar& calendar) {
-  constexpr double kDeviationsPerMedian = 1.4826;
-  constexpr std::size_t kLeastDays = 14;
-  std::array<std::vector<double>, 2> logs;
-  for (const auto& [day, records] : survey.days) {
-    if (records.records > 0) logs[calendar.is_workday(day)].push_back(std::log(records.records));
-  }
-  std::vector<double> distances;
-  for (std::vector<double>& of_kind : logs) {
-    const double usual = of_kind.empty() ? 0 : median(of_kind);
-    for (const double value : of_kind) distances.push_back(std::abs(value - usual));
-  }
-  return distances.size() < kLeastDays ? 0 : kDeviationsPerMedian * median(distances);
-}
-
-/// On some days, by the station's share of all other days of their kinds. Its share of the days on which it
-/// has any would make much of a halt with six tickets a year.
-double due_records(const Survey& survey, const Calendar& calendar, std::size_t station, DayRange days) {
-  std::array<double, 2> within{}, outside{}, at_station{};
-  for (const auto& [day, records] : survey.days) {
-    const bool kind = calendar.is_workday(day);
-    (days.contains(day) ? within : outside)[kind] += static_cast<double>(records.records);
-    at_station[kind] += static_cast<double>(records.count_at(station));
-  }
-  const auto due = [&](bool kind) { return at_station[kind] * within[kind] / std::max(outside[kind], 1.0); };
-  return due(false) + due(true);
-}
-
-/// Whether a silent station is only a small one, or a thin day only the lull of a public holiday.
-bool is_excused(const metro::Finding& finding, const Survey& survey, const Calendar& calendar,
-                const metro::QualitySettings& settings) {
-  if (finding.station)
-    return due_records(survey, calendar, *finding.station, finding.days) < settings.least_records;
-  const Break* holiday = calendar.break_at(finding.days.first);
-  return finding.fault == metro::Fault::thin_day && holiday != nullptr &&
-         holiday->days.contains(finding.days.last) &&
-         static_cast<double>(finding.found) / static_cast<double>(finding.expected) >
-             settings.thin_ratio * settings.thin_ratio;
-}
-
 /// By code, whether the job's lists of stations have it.
 std::vector<bool> listed_stations(const Context& context, Domain domain) {
   std::vector<bool> listed(context.names().sorted[index(domain)].size());
@@ -185,7 +142,7 @@ class DataQuality : public ReduceStage<Totals> {
         .settings =
             {setting("doubled_ratio", settings_.doubled_ratio,
                      "A day with this many times the usual records of its kind of day is doubled.", kFromOne),
-             setting("doubled_deviations", doubled_deviations_,
+             setting("doubled_deviations", settings_.doubled_deviations,
                      "Where days differ much, it must also lie this many standard deviations above them."),
              setting("thin_ratio", settings_.thin_ratio,
                      "A day with this share of them is thin; in a public holiday, with its square.", kShare),
@@ -235,11 +192,7 @@ class DataQuality : public ReduceStage<Totals> {
   std::vector<Row> findings(const Context& context, const RecordInput& input, const Survey& survey) const {
     std::vector<Row> rows;
     const auto& names = context.names().sorted[index(input.domain)];
-    metro::QualitySettings settings = settings_;
-    settings.doubled_ratio = std::max(
-        settings.doubled_ratio, std::exp(doubled_deviations_ * spread_of_days(survey, context.calendar())));
-    for (const metro::Finding& found : find_faults(survey.days, context.calendar(), settings)) {
-      if (is_excused(found, survey, context.calendar(), settings)) continue;
+    for (const metro::Finding& found : find_faults(survey.days, context.calendar(), settings_)) {
       rows.push_back({static_cast<Check>(found.fault), found.found, found.days,
                       found.station ? std::string_view(names[*found.station]) : "", found.expected});
     }
@@ -266,7 +219,6 @@ class DataQuality : public ReduceStage<Totals> {
   }
 
   metro::QualitySettings settings_;
-  double doubled_deviations_ = 3;
   int max_taps_per_day_ = metro::PairingSettings{}.max_taps_per_day;
 };
 

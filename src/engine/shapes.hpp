@@ -12,6 +12,9 @@
 // The shapes whose results travel between ranks. Their types need a `serialize` member (core/archive.hpp).
 namespace fareflow::engine {
 
+/// For a stage that sums in its own way.
+using comm::reduce;
+
 /// Sums something over all buckets. Each rank has one partial, so the sums must be of integers, or otherwise
 /// not depend on their order; a FitStage serves where they would.
 template <class Partial>

@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
-#include "comm/reduce.hpp"
-#include "engine/stage.hpp"
+#include "engine/shapes.hpp"
 #include "learn/apriori.hpp"
 #include "metro/patterns/trip_items.hpp"
 #include "stages/metro/day_products.hpp"
@@ -142,8 +141,8 @@ class Itemsets : public Stage {
     for (const StoredDays& stored : all_stored) rescan(context, stored);
     ItemsetCounts counts = counter_->counts();
     counter_.reset();
-    return comm::reduce(context, std::move(counts),
-                        [](ItemsetCounts& into, const ItemsetCounts& from) { into.add(from); });
+    return engine::reduce(context, std::move(counts),
+                          [](ItemsetCounts& into, const ItemsetCounts& from) { into.add(from); });
   }
 
   void finish_round(Context& context) {

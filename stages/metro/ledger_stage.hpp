@@ -3,8 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "comm/reduce.hpp"
-#include "engine/stage.hpp"
+#include "engine/shapes.hpp"
 #include "metro/days/trip_queue.hpp"
 #include "stages/metro/day_products.hpp"
 #include "stages/metro/earlier.hpp"
@@ -25,8 +24,8 @@ class LedgerStage : public engine::Stage {
   bool conclude(engine::Context& context) final {
     drain();
     queue_ = {};
-    Ledgers total = comm::reduce(context, std::exchange(own_, {}),
-                                 [](Ledgers& into, Ledgers from) { into.add(std::move(from)); });
+    Ledgers total = engine::reduce(context, std::exchange(own_, {}),
+                                   [](Ledgers& into, Ledgers from) { into.add(std::move(from)); });
     if (context.job().update) {
       auto kept = from_bytes<Ledgers>(earlier_counts(context, stage_, basis(context)));
       for (const Day day : kept.days()) {

@@ -21,6 +21,12 @@ const std::string kPaper = "snnnewwsnnnewwsnehhwsnnnneww";
 const Day kFirstDay = day("2013-03-18");
 const Calendar kChina(*built_in_calendar("CN"));
 
+std::vector<DayType> find_day_types(const DayCounts& counts, const Calendar& calendar,
+                                    const DayTypeSettings& settings = {}) {
+  const DaySamples samples = sample_days(counts, settings);
+  return label_days(counts, samples, cluster_days(samples, settings), calendar);
+}
+
 std::string repeat(const std::string& week, int count) {
   return count == 0 ? "" : week + repeat(week, count - 1);
 }

@@ -68,12 +68,6 @@ void mark_unusual(std::vector<DayType>& types) {
 
 }  // namespace
 
-std::vector<DayType> find_day_types(const DayCounts& counts, const Calendar& calendar,
-                                    const DayTypeSettings& settings) {
-  const DaySamples samples = sample_days(counts, settings);
-  return label_days(counts, samples, cluster_days(samples, settings), calendar);
-}
-
 std::vector<DayType> label_days(const DayCounts& counts, const DaySamples& samples, const Partition& clusters,
                                 const Calendar& calendar) {
   std::vector<DayType> types;

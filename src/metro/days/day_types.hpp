@@ -22,11 +22,8 @@ struct DayType {
   }
 };
 
-/// One for each day of `counts`.
-std::vector<DayType> find_day_types(const DayCounts& counts, const Calendar& calendar,
-                                    const DayTypeSettings& settings = {});
-
 /// Names the `clusters` of `samples`, which were drawn from `counts`, after the calendar kinds of their days.
+/// There is a type for each day of `counts`.
 std::vector<DayType> label_days(const DayCounts& counts, const DaySamples& samples, const Partition& clusters,
                                 const Calendar& calendar);
 

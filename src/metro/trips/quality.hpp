@@ -13,6 +13,8 @@ namespace fareflow::metro {
 /// off.
 struct QualitySettings {
   double doubled_ratio = 1.7;
+  /// Where days differ much, a doubled one must also lie this many standard deviations above them.
+  double doubled_deviations = 3;
   double thin_ratio = 0.4;
   /// A day also counts as doubled if this share of its rows were copies: its files overlap.
   double overlap_share = 0.2;
