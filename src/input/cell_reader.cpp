@@ -45,11 +45,13 @@ bool is_plain(std::string_view text) {
   return (odd & 0x80 * kOnes) == 0;
 }
 
-bool in_years(Seconds time) {
-  static const Seconds first = start_of(new_year(kFirstYear));
-  static const Seconds end = start_of(new_year(kLastYear + 1));
-  return time >= first && time < end;
-}
+/// Those in which a record may lie.
+struct Years {
+  Seconds first = start_of(new_year(kFirstYear));
+  Seconds end = start_of(new_year(kLastYear + 1));
+
+  bool hold(Seconds time) const { return time >= first && time < end; }
+};
 
 }  // namespace
 
@@ -125,11 +127,11 @@ void CellReader::read_times(const TimeCells& times, Value* values) {
   if (zoned && !context_.timezone.known() && parse_offset(times.zone) != 0 && times.zone != "Etc/UTC") {
     context_.timezone = Timezone(times.zone);
   }
-  for (row_ = 0; row_ < times.values.size(); ++row_) {
-    Value time = times.values[row_];
-    if (time != kNoTime && !in_years(time)) time = kUnreadable;
-    if (time > kUnreadable && zoned) time = to_local_clock(time, 0, role_.name);
-    values[row_] = time;
+  std::ranges::transform(times.values, values, [years = Years()](Seconds time) {
+    return years.hold(time) || time == kNoTime ? time : kUnreadable;
+  });
+  for (row_ = 0; zoned && row_ < times.values.size(); ++row_) {
+    if (values[row_] > kUnreadable) values[row_] = to_local_clock(values[row_], 0, role_.name);
   }
 }
 
@@ -239,7 +241,7 @@ Value CellReader::to_local_clock(Seconds clock, std::optional<Seconds> offset, s
         "Asia/Shanghai, or UTC to take the times as they are",
         text));
   }
-  return in_years(clock) ? clock : kUnreadable;
+  return Years().hold(clock) ? clock : kUnreadable;
 }
 
 Value CellReader::read_number(std::string_view text) {

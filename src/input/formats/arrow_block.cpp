@@ -81,8 +81,12 @@ std::span<const std::string_view> ArrowBlock::cells(int column) {
     const bool is_coded = entry.array->type_id() == arrow::Type::DICTIONARY;
     entry.as_text = is_coded ? read_dictionary(entry) : as_text(entry.array, file_);
     entry.cells.resize(size_);
-    for (std::int64_t row = 0; row < entry.array->length(); ++row)
-      entry.cells[row] = text_at(entry.as_text, is_coded ? entry.codes[row] : row);
+    const auto& texts = static_cast<const arrow::StringArray&>(*entry.as_text);
+    const bool whole = !is_coded && texts.null_count() == 0;
+    for (std::int64_t row = 0; std::string_view& cell : entry.cells) {
+      cell = whole ? texts.GetView(row) : text_at(entry.as_text, is_coded ? entry.codes[row] : row);
+      ++row;
+    }
   }
   return entry.cells;
 }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include <arrow/io/file.h>
+#include <arrow/memory_pool.h>
 #include <arrow/record_batch.h>
 #include <arrow/type.h>
 #include <parquet/arrow/reader.h>
@@ -68,7 +69,8 @@ class ParquetFile final : public BlockStream {
   };
 
   void open(const std::vector<int>& as_dictionaries) {
-    parquet::ReaderProperties properties;
+    // Arrow's own allocator hands each batch's memory back to the system, and has to fault it in again.
+    parquet::ReaderProperties properties(arrow::system_memory_pool());
     properties.enable_buffered_stream();
     properties.set_page_checksum_verification(true);
     parquet::ArrowReaderProperties arrow_properties(/*use_threads=*/false);
@@ -79,7 +81,8 @@ class ParquetFile final : public BlockStream {
     check(builder.Open(checked(arrow::io::ReadableFile::Open(unpacked_.path), file_), properties,
                        reader_ ? reader_->parquet_reader()->metadata() : nullptr),
           file_);
-    reader_ = checked(builder.properties(arrow_properties)->Build(), file_);
+    reader_ =
+        checked(builder.memory_pool(properties.memory_pool())->properties(arrow_properties)->Build(), file_);
   }
 
   /// The columns of text that have few different values, each of which is then converted once.
