@@ -45,11 +45,13 @@ std::vector<Itemset> extend(const std::vector<Itemset>& sets, std::size_t limit)
   return larger;
 }
 
-/// The least count that no more than `most` of `counted` reach.
-std::int64_t count_of_top(const SparseCounts& counted, std::size_t most) {
-  if (counted.size() <= most) return 1;
-  std::vector<std::int64_t> counts(counted.size());
-  std::ranges::transform(counted, counts.begin(), &SparseCounts::value_type::second);
+/// The least count from `least` up that no more than `most` of `counted` reach.
+std::int64_t count_of_top(const SparseCounts& counted, std::size_t most, std::int64_t least) {
+  std::vector<std::int64_t> counts;
+  for (const auto& [key, count] : counted) {
+    if (count >= least) counts.push_back(count);
+  }
+  if (counts.size() <= most) return least;
   std::ranges::nth_element(counts, counts.begin() + most, std::greater());
   return counts[most] + 1;
 }
@@ -58,10 +60,11 @@ std::int64_t count_of_top(const SparseCounts& counted, std::size_t most) {
 /// them.
 std::int64_t with_margin(std::int64_t least, const SparseCounts& counted, const AprioriSettings& settings) {
   constexpr std::size_t kFew = 100;
+  if (settings.margin == 0) return least;
   const std::size_t frequent =
       std::ranges::count_if(counted, [&](const auto& entry) { return entry.second >= least; });
   const auto lower = static_cast<std::int64_t>(least * (1 - settings.margin));
-  return std::min(least, std::max(lower, count_of_top(counted, 2 * frequent + kFew)));
+  return std::min(least, count_of_top(counted, 2 * frequent + kFew, std::max<std::int64_t>(lower, 1)));
 }
 
 }  // namespace
@@ -69,14 +72,14 @@ std::int64_t with_margin(std::int64_t least, const SparseCounts& counted, const 
 std::int64_t Apriori::threshold_for_items(const AprioriSettings& settings) const {
   const double baskets = std::max(settings.min_support * counts_.baskets, settings.min_baskets);
   // 0.07 of 100 baskets is 7, though the product comes out a little larger.
-  const auto least = static_cast<std::int64_t>(std::ceil(baskets * kFullDegree * (1 - 1e-12)));
-  return std::max(least, settings.max_frequent > 0 ? count_of_top(counts_.items, settings.max_frequent) : 1);
+  const auto least = std::max<std::int64_t>(std::llround(std::ceil(baskets * kFullDegree * (1 - 1e-12))), 1);
+  return settings.max_frequent > 0 ? count_of_top(counts_.items, settings.max_frequent, least) : least;
 }
 
 std::int64_t Apriori::threshold(const AprioriSettings& settings) const {
   const bool limits_pairs = settings.max_frequent > 0 && allows(settings, 2);
-  return std::max(threshold_for_items(settings),
-                  limits_pairs ? count_of_top(counts_.pairs, settings.max_frequent) : 1);
+  const std::int64_t least = threshold_for_items(settings);
+  return limits_pairs ? count_of_top(counts_.pairs, settings.max_frequent, least) : least;
 }
 
 Itemset Apriori::items_from(std::int64_t least) const {

@@ -269,13 +269,13 @@ ItemsetCounter::~ItemsetCounter() = default;
 void ItemsetCounter::add(const Baskets& baskets) {
   State& state = *state_;
   state.baskets += baskets.size();
-  for (std::size_t i = 0; i < baskets.size(); ++i)
-    state.pairings += baskets[i].size() * (baskets[i].size() - 1) / 2;
+  std::int64_t ordered_pairs = 0;
+  for (std::size_t i = 0; state.count_items && i < baskets.size(); ++i)
+    ordered_pairs += baskets[i].size() * (baskets[i].size() - 1);
+  state.pairings += ordered_pairs / 2;
   state.pairs.add(baskets);
   state.sets.add(baskets);
-  if (!state.count_items) return;
-  for (const Baskets::Entry entry : baskets.entries(0, baskets.size()))
-    state.items.add(entry.item, entry.degree);
+  if (state.count_items) state.items.add(baskets.entries(0, baskets.size()));
 }
 
 ItemsetCounts ItemsetCounter::counts() {

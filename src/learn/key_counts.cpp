@@ -85,8 +85,17 @@ SparseCounts unpack_counts(std::string_view bytes) {
 }
 
 void KeyCounter::flush() {
-  if (batch_.empty()) return;
-  if (used_ + batch_.size() > slots_.size() / 8 * 5) {
+  add(batch_);
+  batch_.clear();
+}
+
+void KeyCounter::add(std::span<const Baskets::Entry> entries) {
+  for (std::size_t first = 0; first < entries.size(); first += kBatch)
+    add_batch(entries.subspan(first, std::min(kBatch, entries.size() - first)));
+}
+
+void KeyCounter::add_batch(std::span<const Baskets::Entry> batch) {
+  if (used_ + batch.size() > slots_.size() / 8 * 5) {
     // Moving the counts costs as much as making them, so a table grows faster while that wastes little.
     const std::size_t size = slots_.size() < (1 << 20) ? 4 * slots_.size() : 2 * slots_.size();
     const SparseCounts old = std::exchange(slots_, SparseCounts(std::max(size, 2 * kBatch)));
@@ -97,14 +106,14 @@ void KeyCounter::flush() {
   constexpr std::size_t kAhead = 24;
   const Slots slots(slots_);
   std::size_t fresh = 0;
-  for (const std::uint64_t *next = batch_.data(), *end = next + batch_.size(); next != end; ++next) {
-    if (end - next > std::ptrdiff_t{kAhead}) __builtin_prefetch(slots.all + slots.home(next[kAhead] >> 8), 1);
-    auto& slot = slots.find(*next >> 8);
+  for (const Baskets::Entry *next = batch.data(), *end = next + batch.size(); next != end; ++next) {
+    if (end - next > std::ptrdiff_t{kAhead}) __builtin_prefetch(slots.all + slots.home(next[kAhead].item), 1);
+    const std::uint64_t key = next->item;
+    auto& slot = slots.find(key);
     fresh += slot.second == 0 ? 1 : 0;
-    slot = {*next >> 8, slot.second + static_cast<std::int64_t>(*next & 0xff)};
+    slot = {key, slot.second + static_cast<std::int64_t>(next->degree)};
   }
   used_ += fresh;
-  batch_.clear();
 }
 
 SparseCounts KeyCounter::take() {

@@ -6,6 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "learn/baskets.hpp"
+
 namespace fareflow {
 
 /// Counts in order of key. A key that is left out has a count of 0.
@@ -24,9 +26,11 @@ class KeyCounter {
  public:
   /// `key` is below 2^56.
   void add(std::uint64_t key, std::uint8_t amount) {
-    batch_.push_back(key << 8 | amount);
+    batch_.push_back({key, amount});
     if (batch_.size() == kBatch) flush();
   }
+  /// Each item's degree.
+  void add(std::span<const Baskets::Entry> entries);
   /// Leaves the counter empty.
   SparseCounts take();
 
@@ -34,8 +38,9 @@ class KeyCounter {
   static constexpr std::size_t kBatch = 1 << 13;
 
   void flush();
+  void add_batch(std::span<const Baskets::Entry> batch);
 
-  std::vector<std::uint64_t> batch_;
+  std::vector<Baskets::Entry> batch_;
   SparseCounts slots_;  ///< an open hash table, free where the count is 0
   std::size_t used_ = 0;
 };

@@ -69,22 +69,24 @@ class Itemsets : public Stage {
 
   void take(Bucket& bucket) override {
     const Baskets& baskets = bucket.get<CardBaskets>().baskets;
-    counter_->add(baskets);
-    if (!holding_) return;
+    if (!holding_) return counter_->add(baskets);
     if (held_.empty() || !held_.back().has_room_for(baskets)) held_.emplace_back().reserve(kHeldItems);
     held_.back().append(baskets);
     held_bytes_ += baskets.bytes();
-    if (held_bytes_ > bucket.context().job().memory_per_rank / 8) let_go();
+    if (held_bytes_ <= bucket.context().job().memory_per_rank / 8) return;
+    count_held();
+    let_go();
   }
 
   bool conclude(Context& context) override {
+    count_held();
     if (std::ranges::count(context.gather(holding_ ? "" : "full"), "full") > 0) let_go();
     while (true) {
       finish_round(context);
       start_round(kept_.miner.next(settings_));
       if (candidates_.empty()) break;
       if (!holding_) return true;
-      for (const Baskets& baskets : held_) counter_->add(baskets);
+      count_held();
     }
     let_go();
     if (context.job().update) {
@@ -99,6 +101,10 @@ class Itemsets : public Stage {
 
  private:
   static constexpr std::size_t kHeldItems = 1 << 20;  ///< in a batch: enough for huge pages
+
+  void count_held() {
+    for (const Baskets& baskets : held_) counter_->add(baskets);
+  }
 
   void let_go() {
     holding_ = false;
