@@ -10,10 +10,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from benchmarks.frame import ROOT, Bench, positive, print_table
+from benchmarks.frame import ROOT, Bench, positive
 from benchmarks.table import rounded
 
-ALGORITHMS = "pyfim.fpgrowth", "pyfim.eclat", "mlxtend.fpgrowth", "mlxtend.apriori"
+ALGORITHMS = {"pyfim": ("fpgrowth", "eclat"), "mlxtend": ("apriori", "fpgrowth")}
+PAST_BEST = 1.1  # a try that takes this many times the best so far is stopped
 DAYS = 7
 BASKETS_A_PERSON = 4.2  # in those simulated days
 
@@ -21,7 +22,7 @@ BASKETS_A_PERSON = 4.2  # in those simulated days
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--baskets", type=positive, default=1_000_000, help="about how many to simulate")
     parser.add_argument(
-        "--patience", type=positive, default=12, help="stop a peer at this many times fareflow's time"
+        "--patience", type=positive, default=15, help="stop a peer at this many times fareflow's time"
     )
 
 
@@ -57,33 +58,24 @@ def long_baskets(seed: int, count: int) -> pl.DataFrame:
 def compare(bench: Bench, title: str, baskets: pl.DataFrame, support: float, patience: int) -> None:
     baskets = baskets.unique().sort("basket", "item")
     np.save(bench.scratch / "baskets.npy", baskets.to_numpy())
-    seconds, sets, peak_bytes = mine(bench, baskets, support)
-    rows = [["fareflow", f"{seconds:.2f}", "1.0", str(sets)]]
-    for algorithm in ALGORITHMS:
-        peer_seconds, peer_sets = mine_with_peer(bench, algorithm, support, patience * seconds)
-        over = "over " if peer_sets is None else ""
-        rows.append(
-            [
-                algorithm,
-                f"{over}{peer_seconds:.2f}",
-                f"{over}{peer_seconds / seconds:.1f}",
-                str(peer_sets or ""),
-            ]
-        )
-        size = rounded(baskets["basket"].n_unique(), "baskets")
-        bench.record(
-            f"mining {title}, one core", size, seconds, None, algorithm, peer_seconds, peer_sets is None
-        )
-        if peer_sets not in (None, sets):
-            sys.exit(f"{algorithm} found {peer_sets} sets and fareflow {sets}, so the times do not count")
-    print(
-        f"{baskets['basket'].n_unique():,} simulated {title}, {baskets.height:,} items, support {support}; "
-        f"the whole run of fareflow peaked at {peak_bytes / 2**20:.0f} MiB\n"
-    )
-    print_table(["program", "seconds", "time / fareflow's", "sets"], rows)
+    seconds, sets = min(mine(bench, baskets, support) for _ in range(bench.repeats))
+    size = rounded(baskets["basket"].n_unique(), "baskets")
+    print(f"{title}: {baskets.height:,} items, support {support}, {sets:,} sets")
+    for library, algorithms in ALGORITHMS.items():
+        best, name = patience * seconds, ""
+        for algorithm in (f"{library}.{algorithm}" for algorithm in algorithms):
+            for _ in range(bench.repeats):
+                peer_seconds, peer_sets = mine_with_peer(bench, algorithm, support, PAST_BEST * best)
+                if peer_sets is None:
+                    break
+                if peer_sets != sets:
+                    sys.exit(f"{algorithm} found {peer_sets} sets, not {sets}, so the times do not count")
+                if peer_seconds < best:
+                    best, name = peer_seconds, algorithm
+        bench.record(f"mining {title}, one core", size, seconds, None, name or library, best, not name)
 
 
-def mine(bench: Bench, baskets: pl.DataFrame, support: float) -> tuple[float, int, int]:
+def mine(bench: Bench, baskets: pl.DataFrame, support: float) -> tuple[float, int]:
     """A basket becomes a card, and an item a pair of stations."""
     trips = baskets.select(
         card="basket",
@@ -99,12 +91,11 @@ def mine(bench: Bench, baskets: pl.DataFrame, support: float) -> tuple[float, in
         "itemsets": {"min_support": support, "min_card_days": 1, "max_size": 0, "margin": 0},
     }
     (bench.scratch / "job.yaml").write_text(json.dumps(job))
-    ours = bench.fareflow(bench.scratch / "job.yaml", "--only", "itemsets")
+    ours = dataclasses.replace(bench, repeats=1).fareflow(bench.scratch / "job.yaml", "--only", "itemsets")
     timings = pl.read_csv(ours.output / "timings.csv").filter(stage="itemsets", activity="compute")
     return (
         float(timings["seconds"].sum()),
         pl.read_csv(bench.export(ours, "itemsets"))["itemset"].n_unique(),
-        ours.peak_bytes,
     )
 
 
