@@ -14,7 +14,10 @@
 namespace fareflow::output {
 namespace {
 
+using namespace std::string_view_literals;
+
 constexpr std::size_t kFeaturePieceBytes = 1 << 18;
+constexpr std::size_t kSpeltPositions = 1 << 13;
 
 class FeatureWriter {
  public:
@@ -31,9 +34,12 @@ class FeatureWriter {
     const Locate locate = locator_for(results_, schema);
 
     names_.assign(schema.columns.size(), {});
+    keys_.resize(schema.columns.size());
     for (const std::size_t column : properties) {
+      keys_[column] =
+          fmt::format(R"({}"{}":)", column == properties[0] ? "" : ",", schema.columns[column].name);
       for (const std::string& each : schema.columns[column].names)
-        append_string(names_[column].emplace_back(), each);
+        append_string(names_[column].emplace_back(keys_[column]), each);
     }
 
     std::string members, last_members;
@@ -72,20 +78,24 @@ class FeatureWriter {
 
   void append_property(std::string& json, const store::Batch& batch, std::size_t row, std::size_t column) {
     const store::ColumnSchema& about = batch.schema->columns[column];
-    json.append(json.empty() ? "\"" : ",\"").append(about.name) += "\":";
-    if (const Value code = batch.value(row, column); about.type == store::Type::name && code >= 0) {
-      json += names_[column][code];
+    const Value value = batch.value(row, column);
+    if (about.type == store::Type::name && value >= 0) {
+      json += names_[column][value];
       return;
     }
-    cell_.clear();
-    append_cell(cell_, batch, row, column);
-    if (is_number(about.type) ? !std::isfinite(number_in(batch, row, column)) : cell_.empty()) {
-      json += "null";
-    } else if (is_number(about.type)) {
-      json += cell_;
-    } else {
-      append_string(json, cell_);
+    json += keys_[column];
+    if (is_text(about.type) || about.type == store::Type::flags) {
+      cell_.clear();
+      append_cell(cell_, batch, row, column);
+      if (!cell_.empty()) return append_string(json, cell_);
+    } else if (is_number(about.type) ? std::isfinite(number_in(batch, row, column)) : value != kMissing) {
+      char quoted[kValueBytes + 2] = {'"'};
+      char* const end = write_value(quoted + 1, about.type, value);
+      *end = '"';
+      json += is_number(about.type) ? std::string_view(quoted + 1, end) : std::string_view(quoted, end + 1);
+      return;
     }
+    json += "null";
   }
 
   void add_feature(const Shape& shape, std::string_view members) {
@@ -94,11 +104,12 @@ class FeatureWriter {
       json_ += "null";
       ++unplaced_;
     } else {
-      json_ +=
-          shape.size() == 1 ? R"({"type":"Point","coordinates":)" : R"({"type":"LineString","coordinates":[)";
+      json_ += shape.size() == 1 ? R"({"type":"Point","coordinates":)"sv
+                                 : R"({"type":"LineString","coordinates":[)"sv;
       for (const Position& point : shape) append_position(point);
       json_.pop_back();
-      json_ += shape.size() == 1 ? "}" : "]}";
+      if (shape.size() > 1) json_ += ']';
+      json_ += '}';
     }
     json_.append(R"(,"properties":{)").append(members) += "}}";
     if (json_.size() < kFeaturePieceBytes) return;
@@ -108,7 +119,7 @@ class FeatureWriter {
 
   /// To about a centimetre, and with a comma after it. Most tables name the same few places again and again.
   void append_position(Position point) {
-    Spelt& known = positions_[combine(from_number(point.lat), from_number(point.lon)) % positions_.size()];
+    Spelt& known = positions_[combine(from_number(point.lat), from_number(point.lon)) % kSpeltPositions];
     if (known.point.lat != point.lat || known.point.lon != point.lon) {
       const auto rounded = [](double degrees) { return std::round(degrees * 1e7) / 1e7; };
       known.point = point;
@@ -126,9 +137,10 @@ class FeatureWriter {
   const store::Results& results_;
   const Write& write_;
   std::string json_ = R"({"type":"FeatureCollection","features":[)";
-  const char* separator_ = "\n";
-  std::vector<std::vector<std::string>> names_;  ///< by column, as JSON
-  std::vector<Spelt> positions_ = std::vector<Spelt>(1 << 13);
+  std::string_view separator_ = "\n";
+  std::vector<std::string> keys_;                ///< by column, as JSON
+  std::vector<std::vector<std::string>> names_;  ///< likewise, each after the key
+  std::vector<Spelt> positions_ = std::vector<Spelt>(kSpeltPositions);
   std::string cell_;
   std::string utf8_;
   std::int64_t unplaced_ = 0;

@@ -1,5 +1,6 @@
 #include "output/formats/parquet.hpp"
 
+#include <future>
 #include <stdexcept>
 
 #include <arrow/array/array_base.h>
@@ -16,16 +17,8 @@ namespace {
 
 /// The writer holds a group of rows in memory, and a note on each group until the end.
 constexpr std::int64_t kGroupRows = 1 << 20;
-
-/// Rows whose cells stay in the cache from their first column to their last.
-constexpr std::size_t kSliceRows = 1 << 13;
-
-/// Some rows of a batch.
-struct RowSlice {
-  const store::Batch& batch;
-  std::size_t first;
-  std::size_t end;
-};
+/// Of one column at a time. Arrow's default is so few that it shows in the time.
+constexpr std::int64_t kEncodedRows = 1 << 13;
 
 /// Arrow's own allocator takes fresh pages for every group of rows.
 arrow::MemoryPool* pool() { return arrow::system_memory_pool(); }
@@ -75,42 +68,41 @@ class ArrowColumn {
     names_ = must(names.Finish())->data();
   }
 
-  std::shared_ptr<arrow::ArrayData> convert(const RowSlice& slice) {
+  std::shared_ptr<arrow::ArrayData> convert(const store::Batch& batch) {
     using enum store::Type;
     switch (stored_) {
       case ordinal:
       case small:
       case date:
       case name:
-        return numbers<std::int32_t>(slice, std::identity());
+        return numbers<std::int32_t>(batch, std::identity());
       case integer:
-        return numbers<std::int64_t>(slice, std::identity());
+        return numbers<std::int64_t>(batch, std::identity());
       case time:
-        return numbers<std::int64_t>(slice, [](Value seconds) { return seconds * 1000; });
+        return numbers<std::int64_t>(batch, [](Value seconds) { return seconds * 1000; });
       case real:
-        return numbers<double>(slice, to_number);
+        return numbers<double>(batch, to_number);
       case fraction:
-        return numbers<float>(slice, to_number);
+        return numbers<float>(batch, to_number);
       default:
-        return texts(slice);
+        return texts(batch);
     }
   }
 
  private:
   template <class Number, class Convert>
-  std::shared_ptr<arrow::ArrayData> numbers(const RowSlice& slice, Convert convert) const {
-    const auto rows = static_cast<std::int64_t>(slice.end - slice.first);
+  std::shared_ptr<arrow::ArrayData> numbers(const store::Batch& batch, Convert convert) const {
+    const auto rows = static_cast<std::int64_t>(batch.rows());
     const std::shared_ptr<arrow::Buffer> known = must(arrow::AllocateBitmap(rows, pool()));
     const std::shared_ptr<arrow::Buffer> buffer = must(arrow::AllocateBuffer(rows * sizeof(Number), pool()));
     std::uint8_t* bits = known->mutable_data();
     auto* out = buffer->mutable_data_as<Number>();
     const Value least = stored_ == store::Type::name ? 0 : kMissing + 1;
-    const std::size_t width = slice.batch.schema->columns.size();
-    const Value* values = &slice.batch.values[slice.first * width + place_];
+    const std::size_t width = batch.schema->columns.size();
     std::int64_t nulls = 0;
     std::fill_n(bits, known->size(), 0xFF);
     for (std::int64_t row = 0; row < rows; ++row) {
-      const Value value = values[row * width];
+      const Value value = batch.values[row * width + place_];
       out[row] = value >= least ? static_cast<Number>(convert(value)) : 0;
       if (value >= least) continue;
       bits[row / 8] ^= 1 << (row % 8);
@@ -121,13 +113,12 @@ class ArrowColumn {
     return data;
   }
 
-  std::shared_ptr<arrow::ArrayData> texts(const RowSlice& slice) {
-    const auto& [batch, first, end] = slice;
+  std::shared_ptr<arrow::ArrayData> texts(const store::Batch& batch) {
     arrow::StringBuilder builder(pool());
-    must(builder.Reserve(static_cast<std::int64_t>(end - first)));
+    must(builder.Reserve(static_cast<std::int64_t>(batch.rows())));
     std::string_view text;
-    for (std::size_t row = first; row < end; ++row) {
-      if (row == first || batch.value(row, place_) != batch.value(row - 1, place_)) {
+    for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
+      if (row == 0 || batch.value(row, place_) != batch.value(row - 1, place_)) {
         cell_.clear();
         append_cell(cell_, batch, row, place_);
         text = as_utf8(cell_, utf8_);
@@ -150,7 +141,7 @@ class ArrowColumn {
 void write_parquet(Selection& table, const std::string& path) {
   parquet::WriterProperties::Builder properties;
   properties.memory_pool(pool())->compression(parquet::Compression::SNAPPY)->max_row_group_length(kGroupRows);
-  properties.write_batch_size(kSliceRows);
+  properties.write_batch_size(kEncodedRows);
   arrow::FieldVector fields;
   std::vector<ArrowColumn> columns;
   for (const store::ColumnSchema& column : table.schema().columns) {
@@ -172,15 +163,15 @@ void write_parquet(Selection& table, const std::string& path) {
   const auto writer = must(parquet::arrow::FileWriter::Open(
       *schema, pool(), file, properties.build(),
       parquet::ArrowWriterProperties::Builder().set_use_threads(true)->build()));
+  std::future<void> written;  // of the batch before, while the next is converted
   table.for_each_batch([&](const store::Batch& batch) {
-    for (std::size_t first = 0; first < batch.rows(); first += kSliceRows) {
-      const RowSlice slice{batch, first, std::min(first + kSliceRows, batch.rows())};
-      arrow::ArrayDataVector arrays;
-      for (ArrowColumn& column : columns) arrays.push_back(column.convert(slice));
-      must(writer->WriteRecordBatch(*arrow::RecordBatch::Make(
-          schema, static_cast<std::int64_t>(slice.end - first), std::move(arrays))));
-    }
+    arrow::ArrayDataVector arrays;
+    for (ArrowColumn& column : columns) arrays.push_back(column.convert(batch));
+    auto rows = arrow::RecordBatch::Make(schema, static_cast<std::int64_t>(batch.rows()), std::move(arrays));
+    if (written.valid()) written.get();
+    written = std::async(std::launch::async, [&, rows] { must(writer->WriteRecordBatch(*rows)); });
   });
+  if (written.valid()) written.get();
   must(writer->Close());
   must(file->Close());
 }
