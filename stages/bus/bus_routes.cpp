@@ -50,9 +50,8 @@ class BusRoutes : public ReduceStage<Riderships> {
 
   void begin(Context& context) override {
     const auto& roadway = context.get<bus::Roadway>();
-    bus::Driver driver(context.get<bus::StopMap>(), roadway);
     for (const bus::Route& route : context.get<RoutePlan>().routes)
-      services_.emplace_back(route, driver, roadway.settings.dwell_seconds);
+      services_.emplace_back(route, roadway.settings.dwell_seconds);
   }
 
   Riderships start(Context& /*context*/) override { return Riderships(services_.size()); }

@@ -119,7 +119,8 @@ class RouteDesign : public ReduceStage<CommuterSample> {
     const std::vector<bus::SurveyedDraft> drafts = spread(context, chosen.size(), [&](std::size_t i) {
       return bus::survey(chosen[i], sites, flows, map, driver, settings_);
     });
-    context.provide(RoutePlan{settings_, bus::lay_routes(drafts, flows, map, driver, settings_), &commutes_});
+    context.provide(RoutePlan{
+        settings_, bus::lay_routes(drafts, flows, map, driver, settings_, over_ranks(context)), &commutes_});
   }
 
  private:

@@ -104,6 +104,12 @@ std::vector<Leg> Driver::drive(std::span<const Group> stops) {
   return legs;
 }
 
+RoundTrip Driver::drive_both_ways(std::vector<Group> stops) {
+  std::vector<Leg> morning = drive(stops);
+  std::ranges::reverse(stops);
+  return {std::move(morning), drive(stops)};
+}
+
 std::vector<float> Driver::metres_from(Group from, std::span<const Group> to) {
   std::vector<float> lengths;
   for (const network::Way& way : router_.ways_from(roadway_.kerbs[index(from)], kerbs_of(to)))

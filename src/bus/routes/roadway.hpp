@@ -45,7 +45,22 @@ struct Roadway {
 struct Leg {
   network::Way way;  ///< with no stretches for a straight line
   std::vector<Position> course;
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    std::array sizes{way.stretches.size(), course.size()};
+    archive & sizes & way.metres & way.seconds;
+    way.stretches.resize(sizes[0]);
+    course.resize(sizes[1]);
+    for (network::Stretch& stretch : way.stretches)
+      archive & stretch.arc & stretch.from_metres & stretch.to_metres;
+    for (Position& at : course) archive & at.lat & at.lon;
+  }
 };
+
+enum Service : std::uint8_t { kMorning, kEvening };
+/// By service. The evening calls at the same stops in reverse, on the roads that allow it.
+using RoundTrip = std::array<std::vector<Leg>, 2>;
 
 /// Seconds from leaving a run's first stop to reaching each, with a dwell at those between.
 std::vector<Seconds> running_times(std::span<const Leg> legs, Seconds dwell_seconds);
@@ -55,11 +70,12 @@ class Driver {
   Driver(const StopMap& map, const Roadway& roadway);
 
   bool on_roads() const { return roadway_.ground == Ground::roads; }
-  std::vector<Leg> drive(std::span<const Group> stops);
+  RoundTrip drive_both_ways(std::vector<Group> stops);
   /// Along the quickest roads. All stops must have kerbs.
   std::vector<float> metres_from(Group from, std::span<const Group> to);
 
  private:
+  std::vector<Leg> drive(std::span<const Group> stops);
   std::vector<const network::Kerb*> kerbs_of(std::span<const Group> stops) const;
 
   const StopMap& map_;

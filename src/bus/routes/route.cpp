@@ -40,6 +40,13 @@ class Layer {
     return route;
   }
 
+  std::vector<float> surveyed_hops(const StopOrder& order) const {
+    std::vector<float> hops;
+    for (std::size_t i = 1; on_roads() && i < order.size(); ++i)
+      hops.push_back(draft_.road_metres[order[i - 1]][order[i]]);
+    return hops;
+  }
+
   /// Moves one stop at a time, as long as that seats more riders or shortens the route.
   StopOrder best_order(std::span<const CommuteFlow* const> flows) const {
     StopOrder order(draft_.stops.size());
@@ -91,8 +98,7 @@ class Layer {
   }
 
   std::pair<std::int64_t, float> merit(const StopOrder& order, std::span<const Chance> chances) const {
-    std::vector<float> hops;
-    for (std::size_t i = 1; i < order.size(); ++i) hops.push_back(draft_.road_metres[order[i - 1]][order[i]]);
+    const std::vector<float> hops = surveyed_hops(order);
     const Route route = route_of(order, hops);
     std::vector<int> places(order.size());
     for (int place = 0; place < std::ssize(order); ++place) places[order[place]] = place;
@@ -110,6 +116,63 @@ class Layer {
   const StopMap& map_;
   const RouteSettings& settings_;
 };
+
+/// Seats flows on one route after another.
+class Seating {
+ public:
+  Seating(std::span<const CommuteFlow> flows, const RouteSettings& settings)
+      : flows_(flows), settings_(settings), has_seat_(flows.size()) {}
+
+  std::vector<const CommuteFlow*> waiting_for(const SurveyedDraft& draft) const {
+    std::vector<const CommuteFlow*> waiting;
+    for (const std::int32_t flow : draft.flows) {
+      if (!has_seat_[flow]) waiting.push_back(&flows_[flow]);
+    }
+    return waiting;
+  }
+
+  /// Takes the stops that nobody would use out of `order`. That changes the others' rides.
+  bool drop_idle_stops(const Route& route, const SurveyedDraft& draft, StopOrder& order) const {
+    std::vector<bool> used(draft.stops.size());
+    for (const CommuteFlow* flow : waiting_for(draft)) {
+      if (const auto seat = route.seat(flow->ends[kHome], flow->ends[kWork], settings_))
+        used[order[seat->board]] = used[order[seat->alight]] = true;
+    }
+    return std::erase_if(order, [&](int stop) { return !used[stop]; }) > 0;
+  }
+
+  /// As far as the survey tells. A bus cannot turn round at a stop, so its true hops may be longer.
+  StopOrder plan(const Layer& layer, const SurveyedDraft& draft) const {
+    StopOrder order = layer.best_order(waiting_for(draft));
+    while (drop_idle_stops(layer.route_of(order, layer.surveyed_hops(order)), draft, order)) continue;
+    return order;
+  }
+
+  void seat_on(const Route& route, const SurveyedDraft& draft) {
+    for (const std::int32_t flow : draft.flows) {
+      if (route.seat(flows_[flow].ends[kHome], flows_[flow].ends[kWork], settings_)) has_seat_[flow] = true;
+    }
+  }
+
+ private:
+  std::span<const CommuteFlow> flows_;
+  const RouteSettings& settings_;
+  std::vector<bool> has_seat_;
+};
+
+/// The orders that the routes will most likely have, so that all can be driven at once.
+std::vector<StopOrder> likely_orders(std::span<const SurveyedDraft> drafts,
+                                     std::span<const CommuteFlow> flows, const StopMap& map,
+                                     const RouteSettings& settings) {
+  Seating seating(flows, settings);
+  std::vector<StopOrder> orders;
+  for (const SurveyedDraft& draft : drafts) {
+    const Layer layer(draft, map, settings);
+    const StopOrder& order = orders.emplace_back(seating.plan(layer, draft));
+    seating.seat_on(layer.route_of(order, layer.surveyed_hops(order)), draft);
+  }
+  return orders;
+}
 
 std::vector<std::vector<float>> road_lengths(std::span<const Group> stops, int pickups, Driver& driver) {
   std::vector<std::vector<float>> lengths;
@@ -174,36 +237,27 @@ SurveyedDraft survey(const Draft& draft, std::span<const Group> sites, std::span
 }
 
 std::vector<Route> lay_routes(std::span<const SurveyedDraft> drafts, std::span<const CommuteFlow> flows,
-                              const StopMap& map, Driver& driver, const RouteSettings& settings) {
-  std::vector<bool> has_seat(flows.size());
+                              const StopMap& map, Driver& driver, const RouteSettings& settings,
+                              const ShareOut<RoundTrip>& share_out) {
+  std::vector<StopOrder> orders = likely_orders(drafts, flows, map, settings);
+  const auto drive = [&](std::size_t i) {
+    std::vector<Group> stops;
+    for (const int stop : orders[i]) stops.push_back(drafts[i].stops[stop]);
+    return driver.drive_both_ways(std::move(stops));
+  };
+  std::vector<RoundTrip> driven = share_out(drafts.size(), drive);
+  Seating seating(flows, settings);
   std::vector<Route> routes;
-  for (const SurveyedDraft& draft : drafts) {
-    const Layer layer(draft, map, settings);
-    std::vector<const CommuteFlow*> near;
-    for (const std::int32_t flow : draft.flows) {
-      if (!has_seat[flow]) near.push_back(&flows[flow]);
-    }
-    // Without an idle stop the others' rides change, so it is driven again until all stops are used.
-    for (StopOrder order = layer.best_order(near); !order.empty();) {
-      std::vector<Group> stops;
-      for (const int stop : order) stops.push_back(draft.stops[stop]);
-      std::vector<Leg> legs = driver.drive(stops);
+  for (std::size_t i = 0; i < drafts.size(); ++i) {
+    const Layer layer(drafts[i], map, settings);
+    for (StopOrder order = seating.plan(layer, drafts[i]); !order.empty();) {
+      if (std::exchange(orders[i], order) != order) driven[i] = drive(i);
       std::vector<float> hops;
-      hops.reserve(legs.size());
-      for (const Leg& leg : legs) hops.push_back(leg.way.metres);
+      for (const Leg& leg : driven[i][kMorning]) hops.push_back(leg.way.metres);
       Route route = layer.route_of(order, hops);
-
-      std::vector<const CommuteFlow*> seated;
-      std::vector<bool> used(draft.stops.size());
-      for (const CommuteFlow* flow : near) {
-        const auto seat = route.seat(flow->ends[kHome], flow->ends[kWork], settings);
-        if (!seat) continue;
-        used[order[seat->board]] = used[order[seat->alight]] = true;
-        seated.push_back(flow);
-      }
-      if (std::erase_if(order, [&](int stop) { return !used[stop]; }) > 0) continue;
-      for (const CommuteFlow* flow : seated) has_seat[flow - flows.data()] = true;
-      route.legs = std::move(legs);
+      if (seating.drop_idle_stops(route, drafts[i], order)) continue;
+      seating.seat_on(route, drafts[i]);
+      route.legs = std::move(driven[i]);
       routes.push_back(std::move(route));
       break;
     }

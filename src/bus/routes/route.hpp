@@ -6,6 +6,7 @@
 
 #include "bus/routes/demand.hpp"
 #include "bus/routes/roadway.hpp"
+#include "bus/share_out.hpp"
 #include "learn/neighbours.hpp"
 
 namespace fareflow::bus {
@@ -26,7 +27,7 @@ struct Route {
   std::vector<float> along_metres;  ///< in straight hops
   /// By pick-up and stop: the ride on the road is too long, against the direct road between the two.
   std::vector<bool> too_long;
-  std::vector<Leg> legs;
+  RoundTrip legs;
 
   bool allows(int board, int alight, float longest_metres) const {
     return !too_long[board * stops.size() + alight] &&
@@ -56,7 +57,8 @@ SurveyedDraft survey(const Draft& draft, std::span<const Group> sites, std::span
 /// Puts the drafts on the road, in turn: orders their stops for the one-way streets, and leaves out the stops
 /// and routes at which nobody of `flows` would board or alight.
 std::vector<Route> lay_routes(std::span<const SurveyedDraft> drafts, std::span<const CommuteFlow> flows,
-                              const StopMap& map, Driver& driver, const RouteSettings& settings);
+                              const StopMap& map, Driver& driver, const RouteSettings& settings,
+                              const ShareOut<RoundTrip>& share_out);
 
 /// Gives each commuter a seat on the first route that serves them.
 class Seater {

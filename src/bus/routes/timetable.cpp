@@ -4,9 +4,9 @@
 
 namespace fareflow::bus {
 
-Services::Services(const Route& route, Driver& driver, Seconds dwell_seconds)
+Services::Services(const Route& route, Seconds dwell_seconds)
     : stops{route.stops, {route.stops.rbegin(), route.stops.rend()}},
-      legs{route.legs, driver.drive(stops[kEvening])},
+      legs(route.legs),
       times{running_times(legs[kMorning], dwell_seconds), running_times(legs[kEvening], dwell_seconds)} {}
 
 void Ridership::add(const Commute& commute, const Seat& seat, const Services& services, Seconds day_start) {

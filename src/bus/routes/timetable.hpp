@@ -10,14 +10,12 @@
 
 namespace fareflow::bus {
 
-enum Service : std::uint8_t { kMorning, kEvening };
-
-/// A route both ways. The evening calls at the same stops in reverse, on the roads that allow it.
+/// A route both ways.
 struct Services {
-  Services(const Route& route, Driver& driver, Seconds dwell_seconds);
+  Services(const Route& route, Seconds dwell_seconds);
 
   std::array<std::vector<Group>, 2> stops;
-  std::array<std::vector<Leg>, 2> legs;
+  RoundTrip legs;
   std::array<std::vector<Seconds>, 2> times;  ///< from the run's start
 };
 

@@ -1,10 +1,10 @@
 #include "network/roads/turn_graph.hpp"
 
+#include <algorithm>
 #include <limits>
 #include <numbers>
 
 #include "core/codes.hpp"
-#include "network/roads/arc_queue.hpp"
 
 namespace fareflow::network {
 namespace {
@@ -75,16 +75,25 @@ TurnGraph::Lists TurnGraph::list_turns(const RoadGraph& roads, TurnCosts costs, 
 
 std::vector<float> TurnGraph::seconds_from(Arc landmark, const Lists& lists, bool backwards) const {
   std::vector<float> least(arcs(), std::numeric_limits<float>::infinity());
-  ArcQueue queue;
-  queue.push(landmark, least[index(landmark)] = 0);
-  while (!queue.empty()) {
-    const float now = queue.soonest_seconds();
-    const Arc arc = queue.pop();
-    if (now > least[index(arc)]) continue;
-    for (const Turn& turn : lists[arc]) {
-      const float then = now + seconds(backwards ? turn.arc : arc) + turn.seconds;
-      if (then < least[index(turn.arc)]) queue.push(turn.arc, least[index(turn.arc)] = then);
+  // Arcs wait in slots of time, in no order. One that is then reached sooner is simply followed again.
+  constexpr float kSlotSeconds = 8;
+  constexpr std::size_t kSlots = 256;  // reused in a ring; the last takes all that lie further ahead
+  std::vector<std::vector<std::pair<Arc, float>>> slots(kSlots);
+  slots[0].emplace_back(landmark, least[index(landmark)] = 0);
+  for (std::size_t now = 0, waiting = 1; waiting > 0; ++now) {
+    auto& slot = slots[now % kSlots];
+    for (std::size_t i = 0; i < slot.size(); ++i, --waiting) {
+      const auto [arc, reached] = slot[i];
+      if (reached > least[index(arc)]) continue;
+      for (const Turn& turn : lists[arc]) {
+        const float then = reached + seconds(backwards ? turn.arc : arc) + turn.seconds;
+        if (then >= least[index(turn.arc)]) continue;
+        const auto due = std::clamp(static_cast<std::size_t>(then / kSlotSeconds), now, now + kSlots - 1);
+        slots[due % kSlots].emplace_back(turn.arc, least[index(turn.arc)] = then);
+        ++waiting;
+      }
     }
+    slot.clear();
   }
   return least;
 }
