@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -48,17 +49,39 @@ void compute_pulls(const Choices& choices, std::span<const double> utilities, st
   }
 }
 
+/// The search for splits adds each pull for many features, so it takes them rounded, and both parts in one
+/// whole number. The leaves' values come from the pulls themselves.
+struct PackedPulls {
+  explicit PackedPulls(std::span<const Pull> pulls) : values(pulls.size()) {
+    constexpr double kSteps = 1 << 30;  // in the sum of all, so that none overflows its half
+    for (const Pull& pull : pulls) unit += {std::abs(pull.slope) / kSteps, pull.curvature / kSteps};
+    const double per_slope = 1 / unit.slope, per_curvature = 1 / unit.curvature;
+    for (std::size_t row = 0; row < pulls.size(); ++row) {
+      const double slope = pulls[row].slope * per_slope;
+      values[row] = static_cast<std::int64_t>(slope + std::copysign(0.5, slope)) * (std::int64_t{1} << 32) +
+                    static_cast<std::int64_t>(pulls[row].curvature * per_curvature +
+                                              0.5);  // NOLINT(*-roundings): lround is slow
+    }
+  }
+
+  Pull unpack(std::int64_t sum) const {
+    return {static_cast<double>(sum >> 32) * unit.slope, static_cast<std::uint32_t>(sum) * unit.curvature};
+  }
+
+  std::vector<std::int64_t> values;
+  Pull unit{1e-300, 1e-300};
+};
+
 /// `histogram` has kHistogramBins sums for each leaf.
-Split best_split(std::span<Pull> histogram, std::uint32_t feature, std::size_t bins, double precision) {
+Split best_split(std::span<std::int64_t> histogram, const PackedPulls& pulls, std::uint32_t feature,
+                 std::size_t bins, double precision) {
   double gains[kHistogramBins] = {};
   for (std::size_t first = 0; first < histogram.size(); first += kHistogramBins) {
-    Pull* const left = &histogram[first];
-    for (std::size_t bin = 1; bin < bins; ++bin) left[bin] += left[bin - 1];
-    const Pull all = left[bins - 1];
-    for (std::size_t bin = 0; bin < bins; ++bin) {
-      const Pull right{all.slope - left[bin].slope, all.curvature - left[bin].curvature};
-      gains[bin] += left[bin].gain(precision) + right.gain(precision);
-    }
+    std::int64_t* const left = &histogram[first];
+    std::partial_sum(left, left + bins, left);
+    for (std::size_t bin = 0; bin < bins; ++bin)
+      gains[bin] +=
+          pulls.unpack(left[bin]).gain(precision) + pulls.unpack(left[bins - 1] - left[bin]).gain(precision);
   }
   const double* const best = std::max_element(gains, gains + bins);
   return {*best, feature, static_cast<Bin>(best - gains + kLowestBin)};
@@ -83,23 +106,24 @@ std::vector<Bin> bin_columns(const Binning& binning, const Matrix& features) {
 
 /// Fills a histogram for each of some features in one pass over the rows. `bins` is as from bin_columns().
 template <std::size_t kFeatures>
-void count_pulls(std::span<const Pull> pulls, std::span<const std::uint8_t> leaves, std::span<const Bin> bins,
-                 const std::uint32_t* features, std::span<Pull> histograms) {
-  using Both [[gnu::vector_size(sizeof(Pull))]] = double;
+void count_pulls(std::span<const std::int64_t> pulls, std::span<const std::uint8_t> leaves,
+                 std::span<const Bin> bins, const std::uint32_t* features,
+                 std::span<std::int64_t> histograms) {
   const Bin* columns[kFeatures];
-  Pull* sums[kFeatures];
+  std::int64_t* sums[kFeatures];
+#pragma GCC unroll 4
   for (std::size_t f = 0; f < kFeatures; ++f) {
     columns[f] = &bins[features[f] * leaves.size()];
     sums[f] = &histograms[f * histograms.size() / kFeatures - kLowestBin];
   }
   for (std::size_t row = 0; row < pulls.size(); ++row) {
-    const auto pull = std::bit_cast<Both>(pulls[row]);
+    const std::int64_t pull = pulls[row];
     const std::ptrdiff_t first = leaves[row] * kHistogramBins;
+    std::ptrdiff_t cells[kFeatures];  // all read before a sum is written, which a byte might be part of
 #pragma GCC unroll 4
-    for (std::size_t f = 0; f < kFeatures; ++f) {
-      Pull& sum = sums[f][first + columns[f][row]];
-      sum = std::bit_cast<Pull>(std::bit_cast<Both>(sum) + pull);
-    }
+    for (std::size_t f = 0; f < kFeatures; ++f) cells[f] = first + columns[f][row];
+#pragma GCC unroll 4
+    for (std::size_t f = 0; f < kFeatures; ++f) sums[f][cells[f]] += pull;
   }
 }
 
@@ -131,9 +155,11 @@ BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities
   std::vector<Pull> pulls(rows), sums;
   std::vector<std::uint8_t> leaves(round_up(rows, kRowsAtOnce));
   std::vector<std::uint32_t> tried;
+  std::vector<std::int64_t> histograms;
   Random random(settings.seed, "boosted trees", 0);
   for (int tree = 0; tree < settings.trees; ++tree) {
     compute_pulls(choices, utilities, pulls);
+    const PackedPulls packed(pulls);
     std::ranges::fill(leaves, 0);
     for (std::size_t level = 0; level < depth_; ++level) {
       Split best;
@@ -145,12 +171,12 @@ BoostedTrees::BoostedTrees(const Choices& choices, std::vector<double> utilities
       const std::size_t cells = kHistogramBins << level;
       for (std::size_t first = 0; first < tried.size(); first += kPullCounters.size()) {
         const std::size_t count = std::min(kPullCounters.size(), tried.size() - first);
-        sums.assign(count * cells, {});
-        kPullCounters[count - 1](pulls, leaves, bins, &tried[first], sums);
+        histograms.assign(count * cells, 0);
+        kPullCounters[count - 1](packed.values, leaves, bins, &tried[first], histograms);
         for (std::size_t i = 0; i < count; ++i) {
           const std::uint32_t feature = tried[first + i];
           const Split split =
-              best_split(std::span(sums).subspan(i * cells, cells), feature,
+              best_split(std::span(histograms).subspan(i * cells, cells), packed, feature,
                          binning_.bin(feature, std::numeric_limits<float>::max()) - kLowestBin + 1,
                          settings.leaf_precision);
           if (split.gain > best.gain) best = split;

@@ -32,7 +32,7 @@ class Line:
 
 
 def short(seconds: float) -> str:
-    return f"{seconds:,.{3 if seconds < 0.1 else 2 if seconds < 10 else 1}f}"
+    return f"{seconds:,.{5 if seconds < 0.001 else 4 if seconds < 0.01 else 3 if seconds < 0.1 else 2 if seconds < 10 else 1}f}"
 
 
 def rounded(rows: float, unit: str) -> str:
