@@ -6,8 +6,9 @@ from pathlib import Path
 import duckdb
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.ensemble import RandomForestClassifier
 
-from benchmarks.contest import Contest, Timed, scikit
+from benchmarks.contest import Contest, Timed
 from benchmarks.frame import Bench, positive
 from benchmarks.rail import MAIN_JOB, generate_year, quoted
 from benchmarks.table import rounded
@@ -65,25 +66,25 @@ def compare_forests(contest: Contest, rows: Floats, most: int) -> None:
     training, scoring = rows[:most], rows[most:]
     our_training, our_scoring = contest.ours("forest", training, scoring, steps=2)
     seen, unseen = np.ascontiguousarray(training[:, 1:]), np.ascontiguousarray(scoring[:, 1:])
-    trained, scored = {}, {}
-    for name, model in scikit("ensemble", "RandomForestClassifier").items():
-        # Intel's build leaves entropy to scikit-learn, so both split by Gini's index, which is the quicker.
-        peer = contest.theirs(
-            model(100, min_samples_leaf=5, random_state=0, n_jobs=1).fit, seen, training[:, 0]
-        )
-        scored[name] = contest.theirs(lambda forest: forest.predict_proba(unseen)[:, 1], peer.answer)
-        trained[name] = Timed(peer.seconds, scored[name].answer)
+    # Not Intel's extension, whose forest of version 2025.11 fails on scikit-learn 1.9.
+    peer = RandomForestClassifier(100, criterion="entropy", min_samples_leaf=5, random_state=0)
+    trained = contest.theirs(peer.fit, seen, training[:, 0])
+    scored = contest.theirs(lambda: peer.predict_proba(unseen)[:, 1])
 
     def right(votes: Floats) -> float:
         return float(np.mean((votes > 0.5) == scoring[:, 0]))
 
     least = right(our_scoring.answer) + 0.005
-    for work, count, ours, peers in (
-        ("training", len(training), our_training, trained),
+    for work, count, ours, theirs in (
+        ("training", len(training), our_training, Timed(trained.seconds, scored.answer)),
         ("scoring", len(scoring), our_scoring, scored),
     ):
         contest.judge(
-            f"{work} 100 trees", rounded(count, "rows"), ours, peers, lambda votes: right(votes) <= least
+            f"{work} 100 trees",
+            rounded(count, "rows"),
+            ours,
+            {"scikit-learn": theirs},
+            lambda votes: right(votes) <= least,
         )
 
 

@@ -62,13 +62,18 @@ def train(svr: Callable[..., Any], pairs: pl.DataFrame, cost: float, gamma: floa
     return learners
 
 
+def outputs_of(svr: Any, inputs: Array) -> Array:
+    """Intel's build refuses to predict without support vectors, as for a share that is always 0."""
+    return np.asarray(svr.predict(inputs) if len(svr.support_) else np.full(len(inputs), svr.intercept_[0]))
+
+
 def predict(learners: list[list[Any]], pairs: pl.DataFrame) -> tuple[Array, float]:
     """The shares, and the seconds that the SVRs took."""
     inputs, all_weights = inputs_of(pairs), weights_of(pairs)
     shares = np.zeros((len(pairs), ROUTES))
     start = time.perf_counter()
     for learner, weights in zip(learners, all_weights, strict=True):
-        shares += weights[:, None] * np.column_stack([svr.predict(inputs) for svr in learner])
+        shares += weights[:, None] * np.column_stack([outputs_of(svr, inputs) for svr in learner])
     seconds = time.perf_counter() - start
     shares = np.clip(shares, 1e-12, 1) * ~np.isnan(padded(pairs, "minutes", np.nan))
     return shares / shares.sum(axis=1, keepdims=True), seconds
