@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
+from sklearn.dummy import DummyRegressor
 
 ROUTES = 5
 LEAST_PAIRS, MOST_PAIRS, EPSILON = 800, 2000, 0.02  # fareflow's defaults
@@ -52,19 +53,16 @@ def weights_of(pairs: pl.DataFrame) -> Array:
 
 
 def train(svr: Callable[..., Any], pairs: pl.DataFrame, cost: float, gamma: float) -> list[list[Any]]:
+    def model_for(y: Array) -> Any:
+        # Such a target leaves no support vector, and then Intel's build refuses to predict.
+        return DummyRegressor() if np.ptp(y) <= 2 * EPSILON else svr(C=cost, gamma=gamma, epsilon=EPSILON)
+
     inputs, shares = inputs_of(pairs), padded(pairs, "observed", 0)
     learners = []
     for weights in weights_of(pairs):
         rows = np.argsort(-weights)[: int(np.clip(weights.sum(), LEAST_PAIRS, MOST_PAIRS))]
-        learners.append(
-            [svr(C=cost, gamma=gamma, epsilon=EPSILON).fit(inputs[rows], y) for y in shares[rows].T]
-        )
+        learners.append([model_for(y).fit(inputs[rows], y) for y in shares[rows].T])
     return learners
-
-
-def outputs_of(svr: Any, inputs: Array) -> Array:
-    """Intel's build refuses to predict without support vectors, as for a share that is always 0."""
-    return np.asarray(svr.predict(inputs) if len(svr.support_) else np.full(len(inputs), svr.intercept_[0]))
 
 
 def predict(learners: list[list[Any]], pairs: pl.DataFrame) -> tuple[Array, float]:
@@ -73,7 +71,7 @@ def predict(learners: list[list[Any]], pairs: pl.DataFrame) -> tuple[Array, floa
     shares = np.zeros((len(pairs), ROUTES))
     start = time.perf_counter()
     for learner, weights in zip(learners, all_weights, strict=True):
-        shares += weights[:, None] * np.column_stack([outputs_of(svr, inputs) for svr in learner])
+        shares += weights[:, None] * np.column_stack([svr.predict(inputs) for svr in learner])
     seconds = time.perf_counter() - start
     shares = np.clip(shares, 1e-12, 1) * ~np.isnan(padded(pairs, "minutes", np.nan))
     return shares / shares.sum(axis=1, keepdims=True), seconds
