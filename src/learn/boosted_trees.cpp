@@ -56,11 +56,13 @@ struct PackedPulls {
     constexpr double kSteps = 1 << 30;  // in the sum of all, so that none overflows its half
     for (const Pull& pull : pulls) unit += {std::abs(pull.slope) / kSteps, pull.curvature / kSteps};
     const double per_slope = 1 / unit.slope, per_curvature = 1 / unit.curvature;
+    // std::lround is a library call.
+    const auto rounded = [](double steps) {
+      return static_cast<std::int64_t>(steps + std::copysign(0.5, steps));
+    };
     for (std::size_t row = 0; row < pulls.size(); ++row) {
-      const double slope = pulls[row].slope * per_slope;
-      values[row] = static_cast<std::int64_t>(slope + std::copysign(0.5, slope)) * (std::int64_t{1} << 32) +
-                    static_cast<std::int64_t>(pulls[row].curvature * per_curvature +
-                                              0.5);  // NOLINT(*-roundings): lround is slow
+      values[row] = rounded(pulls[row].slope * per_slope) * (std::int64_t{1} << 32) +
+                    rounded(pulls[row].curvature * per_curvature);
     }
   }
 

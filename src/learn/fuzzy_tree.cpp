@@ -76,8 +76,9 @@ class StrangerTree {
 #pragma GCC unroll 4
       for (std::size_t turn = kBranches; turn-- > 0;) {
         const Branch& branch = nodes_[node][turn ^ nearest];
-        stack_[waiting] = {squared[turn ^ nearest], &branch};
-        waiting += int{squared[turn ^ nearest] < best.squared} & int{branch.set != own};
+        const double away = squared[turn ^ nearest];
+        stack_[waiting] = {away, &branch};
+        waiting += int{away < best.squared} & int{branch.set != own};
       }
     };
     for (open(0); waiting > 0;) {

@@ -45,6 +45,11 @@ FAREFLOW_ALSO_AVX2 void OuterProducts::flush() {
 OuterProducts::OuterProducts(std::size_t size)
     : size_(size), rows_(64, round_up(size, 4)), sums_(rows_.columns(), rows_.columns()) {}
 
+std::span<double> OuterProducts::next_row() {
+  if (waiting_ == rows_.rows()) flush();
+  return rows_.row(waiting_++).first(size_);
+}
+
 Matrix OuterProducts::sum() {
   flush();
   Matrix whole(size_, size_);

@@ -64,10 +64,7 @@ class OuterProducts {
   explicit OuterProducts(std::size_t size);
 
   /// The caller fills it before the next call.
-  std::span<double> next_row() {
-    if (waiting_ == rows_.rows()) flush();
-    return rows_.row(waiting_++).first(size_);
-  }
+  std::span<double> next_row();
   Matrix sum();
 
  private:

@@ -1,4 +1,4 @@
-"""Times one of src/learn's methods, through learners.cpp, beside its peers in this process, all on one core."""
+"""Times a method of src/learn, through learners.cpp, beside its peers in this process, on one core."""
 
 import importlib
 import importlib.util

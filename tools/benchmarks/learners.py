@@ -1,4 +1,4 @@
-"""The learners beside their peers on one core, on made-up data of the pipeline's sizes and ten times those."""
+"""The learners beside their peers on one core, on made-up data of the usual sizes and ten times those."""
 
 import argparse
 import time
@@ -140,7 +140,7 @@ def logit(contest: Contest, count: int) -> None:
     def loss(weights: Array) -> tuple[float, Array]:
         shares = chances(features @ weights)
         slope = (times * shares - chosen).ravel() @ features + weights
-        return weights @ weights / 2 - np.vdot(chosen, np.log(shares)), slope
+        return float(weights @ weights / 2 - np.vdot(chosen, np.log(shares))), slope
 
     peer = contest.theirs(optimize.minimize, loss, np.zeros(16), jac=True, method="L-BFGS-B")
     contest.judge(
@@ -234,7 +234,7 @@ def boosting(contest: Contest, count: int) -> None:
     trained = Timed(trained.seconds - sum(in_python[-50:]), predicted.answer)
 
     def loss(scores: Array) -> float:
-        return float(-np.vdot(chances(utilities(unseen)), np.log(chances(scores))))
+        return -float(np.vdot(chances(utilities(unseen)), np.log(chances(scores))))
 
     for work, ours, peer in (("training", training, trained), ("100,000 predictions by", scoring, predicted)):
         contest.judge(

@@ -32,7 +32,8 @@ class Line:
 
 
 def short(seconds: float) -> str:
-    return f"{seconds:,.{5 if seconds < 0.001 else 4 if seconds < 0.01 else 3 if seconds < 0.1 else 2 if seconds < 10 else 1}f}"
+    decimals = 1 + sum(seconds < limit for limit in (10, 0.1, 0.01, 0.001))
+    return f"{seconds:,.{decimals}f}"
 
 
 def rounded(rows: float, unit: str) -> str:

@@ -4,8 +4,6 @@
 #include <cstring>
 #include <limits>
 
-#include "core/processor.hpp"
-
 namespace fareflow::bus {
 namespace {
 
@@ -43,7 +41,7 @@ void Exits::clear() {
   most_ = {-kFar, -kFar};
 }
 
-FAREFLOW_ALSO_AVX2 void Exits::add(LineStop from, StopRange stops) {
+void Exits::add(LineStop from, StopRange stops) {
   if (const std::size_t needed = used_ + stops.size() / kLanes + 1; lanes_.size() < needed) {
     lanes_.resize(needed);
     contenders_.resize(needed * kLanes);
@@ -93,7 +91,7 @@ std::size_t Exits::nearest(Point target, double reach_metres) const {
   return best;
 }
 
-FAREFLOW_ALSO_AVX2 float Exits::pull(const Pull& pull) {
+float Exits::pull(const Pull& pull) {
   const float squared_reach = pull.reach_metres * pull.reach_metres;
   const float scale = 0.25F / pull.variance;
   Floats added{};
@@ -112,7 +110,7 @@ FAREFLOW_ALSO_AVX2 float Exits::pull(const Pull& pull) {
 
 // The likeliest stop may have likely neighbours that are too far off to count, while a stop between them is
 // near to all.
-FAREFLOW_ALSO_AVX2 Exits::Choice Exits::choose(float scale, float unseen, float near_metres) {
+Exits::Choice Exits::choose(float scale, float unseen, float near_metres) {
   constexpr float kContender = 0.3F;   // of the likeliest stop's chance, without which none is the answer
   constexpr float kExactMerit = 0.4F;  // of naming the very stop, on top of naming one near it
   const std::span<Lanes> all = used();
