@@ -13,7 +13,6 @@ dependencies:
   # osmium-tool is built for this Boost.
   - libboost-devel=1.88
   - eigen=5.0
-  - libsvm
   - yaml-cpp=0.8
   - gtest=1.18
   - libparquet=25
@@ -24,7 +23,6 @@ dependencies:
   - libiconv
   - libutf8proc
   - libarchive
-  - freexl
   - simdjson
   - nanoflann
   - osmium-tool

@@ -10,7 +10,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 from benchmarks.contest import Contest, Timed
 from benchmarks.frame import Bench, positive
-from benchmarks.rail import MAIN_JOB, generate_year, quoted
+from benchmarks.rail import generate_year, main_job, quoted
 from benchmarks.table import rounded
 
 LABELLED_PEOPLE = 100_000
@@ -90,11 +90,9 @@ def compare_forests(contest: Contest, rows: Floats, most: int) -> None:
 
 def compare_jobs(bench: Bench, labelled: Path, tickets: int) -> None:
     labels = f"inputs.residence_labels={labelled / 'residence_labels.csv'}"
-    model = bench.fareflow(
-        labelled / "job.yaml", "--set", labels, "--only", "residence", name="training"
-    ).output
+    model = bench.fareflow(*main_job(bench, labelled), "--set", labels, name="training").output
     data = generate_year(bench, tickets)
-    ours = bench.fareflow(data / "job.yaml", "--set", f"residence.model={model}", *MAIN_JOB)
+    ours = bench.fareflow(*main_job(bench, data), "--set", f"residence.model={model}")
     peer = bench.peer("DuckDB", "rail_duckdb", data / "tickets.csv", data / "rail_stations.csv")
     bench.compare(
         "the main job with a saved forest; the peer has none", rounded(tickets, "tickets"), ours, peer

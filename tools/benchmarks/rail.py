@@ -14,7 +14,6 @@ from benchmarks.table import rounded
 
 TICKETS_A_PERSON = 8  # in a simulated year
 LEAST_EQUAL_HOMES = 0.8  # the peers' rule is cruder than fareflow's, but not by this much
-MAIN_JOB = "--only", "residence,rings,chains,city_od"
 # How the tickets are written, the file's ending, and what the table calls it.
 FORMS = {
     "csv": ("csv", "CSV"),
@@ -64,7 +63,7 @@ def main_job(bench: Bench, data: Path, tickets: Tickets | None = None) -> list[A
     inputs = {"tickets": str(path), "rail_stations": str(data / "rail_stations.csv")}
     job = bench.scratch / f"{data.name}.yaml"
     job.write_text(json.dumps({"calendar": "CN", "inputs": inputs}))
-    return [job, *MAIN_JOB]
+    return [job, "--only", "residence,rings,chains,city_od"]
 
 
 def rewrite_tickets(bench: Bench, data: Path, form: str, share_of_one_id: float = 0.1) -> Tickets:
