@@ -40,6 +40,8 @@ environment() {
 toolchain=$(environment environment.yml) || exit 1
 export PATH=$build_dir/bin:$toolchain/bin:$PATH
 export CCACHE_DIR=${CCACHE_DIR:-$cache/ccache} CCACHE_BASEDIR=$root
+# Two environments may have one compiler and other headers, in a folder that no command line names.
+export CCACHE_NAMESPACE=${toolchain##*/}
 # Containers often run as root, and a laptop may have fewer cores than the ranks asked for.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
 

@@ -85,7 +85,6 @@ void Wave::narrow_rows(std::span<const Value> values, const TextPool& texts, std
         constexpr Integer kLeast = std::numeric_limits<Integer>::min();
         store([&schema](Value value) {
           if (value == kMissing) return kLeast;
-
           if (value <= kLeast || value > std::numeric_limits<Integer>::max()) refuse_value(schema);
           return static_cast<Integer>(value);
         });

@@ -37,6 +37,21 @@ def test_slices_of_a_bucket_change_nothing(desk, kind):
     assert desk.tables() == desk.tables("whole")
 
 
+def test_early_times_and_many_names_travel_whole_beside_usual_rows(desk):
+    """Such rows are packed wider, and only in the shipments that hold one."""
+    early = ["1969-12-31 23:59:59", "1970-01-01 00:00:00", "1970-01-01 00:00:01"]
+    rows = [("a", f"1970-01-02 08:00:{n:02}", "A", "B") for n in range(20)]
+    rows += [(f"p{n}", "1970-01-03 08:00:00", f"S{n}", f"T{n}") for n in range(33_000)]
+    rows[10:10] = [("a", time, "B", "A") for time in early]
+    rows.append(("a", "1970-01-04 08:00:00", "T32999", "A"))
+    lines = sorted(",".join(row) for row in rows)
+    header = "card,entry_time,entry_station,exit_station\n"
+    desk.write("trips.csv", header + "".join(",".join(row) + "\n" for row in rows))
+    desk.write("job.yaml", "inputs: {trips: trips.csv}\ntrips: {fill: none}")
+    desk.run("read_bytes=20000", only="trips", ranks=2)
+    assert desk.lines("trips", "card", "entry_time", "entry_station", "exit_station") == lines
+
+
 def test_an_id_too_large_for_the_budget_changes_nothing(desk):
     draw = random.Random(2).randrange
     rows = [
