@@ -8,7 +8,7 @@ import textwrap
 
 import pytest
 
-TIME_LIMIT_SECONDS = 60
+TIME_LIMIT_SECONDS = 300 if "ASAN_OPTIONS" in os.environ else 60  # the sanitizers are slow
 ONE_MACHINE = {"OMPI_MCA_oob_tcp_if_include": "lo", "OMPI_MCA_hwloc_base_binding_policy": "none"}
 # Without it, mpirun waits two seconds after a rank fails.
 QUICK_EXIT = {"OMPI_MCA_odls_base_sigkill_timeout": "0"}

@@ -38,7 +38,7 @@ def as_user(prefix, line, cwd):
         "TMPDIR": str(cwd),
         "OMPI_MCA_oob_tcp_if_include": "lo",
     }
-    permits = {name: value for name, value in os.environ.items() if name.startswith("OMPI_")}
+    permits = {name: value for name, value in os.environ.items() if name.startswith(("OMPI_", "ASAN_"))}
     return call("bash", "-c", line, cwd=cwd, env=plain | permits)
 
 
