@@ -103,7 +103,7 @@ std::vector<FrequentSet> Apriori::pairs_from(std::int64_t least) const {
 /// candidates, so while they are few, those of the next sizes come too, as if all the uncounted were
 /// frequent.
 std::vector<Itemset> Apriori::uncounted_sets(std::int64_t least, const AprioriSettings& settings) const {
-  constexpr std::size_t kLookAhead = 4;
+  constexpr std::size_t kLookAhead = 4, kMostIdle = 30'000;
   const std::size_t room =
       std::max<std::int64_t>(settings.memory_bytes / kBytesPerSet - std::ssize(kept_.sets), 0);
   std::vector<Itemset> level;
@@ -125,7 +125,8 @@ std::vector<Itemset> Apriori::uncounted_sets(std::int64_t least, const AprioriSe
     if (fresh.size() > limit && needed)
       refuse("the candidates of " + std::to_string(size) + " items", settings);
     if (fresh.size() > limit) break;
-    if (needed) wanted = std::min(room, (1 + kLookAhead) * fresh.size() + room / 100);
+    if (needed)
+      wanted = std::min(room, fresh.size() + std::min(kLookAhead * fresh.size() + room / 100, kMostIdle));
     uncounted.insert(uncounted.end(), std::move_iterator(fresh.begin()), std::move_iterator(fresh.end()));
   }
   std::ranges::sort(uncounted);

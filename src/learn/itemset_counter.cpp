@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <numeric>
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -185,6 +186,7 @@ class SetCounter {
       ends_.push_back(steps_.size() - 1);
       shortest_ = std::min(shortest_, set.size());
       prefixes_.resize(std::max(prefixes_.size(), set.size()));
+      sums_.resize(prefixes_.size());
       before = set;
     }
     family.end_step = steps_.size();
@@ -214,16 +216,25 @@ class SetCounter {
       for (const Placed item : std::span(batch + at + 1, batch + end))
         tile[row_of[item.place]][column] = item.degree;
     }
+    Row* const prefixes = prefixes_.data();
+    int* const sums = sums_.data();
+    sums[0] = std::accumulate(prefixes[0].begin(), prefixes[0].end(), 0);
     for (Step& step : std::span(steps_).subspan(family.first_step, family.end_step - family.first_step)) {
-      step.count += intersect(prefixes_[step.depth - 1], tile[step.row], prefixes_[step.depth]);
+      const std::uint32_t depth = step.depth;
+      step.count += sums[depth] =
+          sums[depth - 1] - intersect(prefixes[depth - 1], tile[step.row], prefixes[depth]);
     }
   }
 
-  /// Returns the sum of the degrees.
+  /// Returns by how much the sum of `both` falls short of that of `a`.
   static int intersect(const Row& __restrict a, const Row& __restrict b, Row& __restrict both) {
-    std::uint16_t sum = 0;
-    for (std::size_t i = 0; i < sizeof(Row); ++i) sum += both[i] = a[i] < b[i] ? a[i] : b[i];
-    return sum;
+    // Written as distances from `a`, since processors sum those of 16 or 32 bytes in one instruction.
+    int lost = 0;
+    for (std::size_t i = 0; i < sizeof(Row); ++i) {
+      both[i] = a[i] < b[i] ? a[i] : b[i];
+      lost += std::abs(a[i] - both[i]);
+    }
+    return lost;
   }
 
   Places places_;
@@ -236,6 +247,7 @@ class SetCounter {
   std::vector<std::uint32_t> row_of_;  ///< by place; row 0 takes the items that the family lacks
   std::vector<Row> tile_;
   std::vector<Row> prefixes_;  ///< by depth
+  std::vector<int> sums_;      ///< of those
 };
 
 }  // namespace itemset_counting
