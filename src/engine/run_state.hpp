@@ -29,7 +29,9 @@ struct RunState {
 
   /// Deals out buckets so that a rank's share of a wave comes from some tens of megabytes of text.
   comm::Ownership ownership_for(std::int64_t text_bytes) const {
-    const std::int64_t wave_bytes = std::min<std::int64_t>(16 << 20, job.memory_per_rank / 16);
+    // Small waves touch less memory, and large ones spare a long run many small writes.
+    const std::int64_t wanted = std::clamp<std::int64_t>(text_bytes / world.size() / 128, 16 << 20, 32 << 20);
+    const std::int64_t wave_bytes = std::min(wanted, job.memory_per_rank / 16);
     const std::int64_t per_rank = (kBuckets + world.size() - 1) / world.size();
     const std::int64_t waves =
         std::clamp<std::int64_t>(text_bytes / world.size() / wave_bytes + 1, 1, per_rank);

@@ -66,6 +66,9 @@ class Overflow {
     return array;
   }
 
+  /// Whether the budget can spare the unused ends of huge pages.
+  bool is_roomy() const { return heap_bytes_ >= 256 << 20; }
+
   /// False if it is the heap's.
   bool give_back(void* array) {
     // A mapping starts a page, which next to nothing on the heap does.
@@ -159,7 +162,8 @@ void overflow_past(std::size_t budget_bytes, const std::string& scratch_folder) 
   if (memory != nullptr) return memory;
   memory = std::malloc(std::max<std::size_t>(bytes, 1));
   if (memory == nullptr) throw std::bad_alloc();
-  ask_for_huge_pages(static_cast<char*>(memory), bytes);
+  if (bytes >= kLargeBytes && (overflow == nullptr || overflow.load()->is_roomy()))
+    ask_for_huge_pages(static_cast<char*>(memory), bytes);
   return memory;
 }
 
