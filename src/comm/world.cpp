@@ -9,6 +9,10 @@
 
 #include <fmt/format.h>
 #include <mpi.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include "core/error.hpp"
 
@@ -42,7 +46,7 @@ std::string_view variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-/// OpenMPI spends a third of a second looking for networks. A job on one machine needs none.
+/// OpenMPI spends a third of a second looking for networks and their cards. A job on one machine needs none.
 void skip_networks_on_one_machine() {
   const bool launched = !variable("PMIX_RANK").empty() || !variable("PMI_RANK").empty();
   const auto ranks = variable("OMPI_COMM_WORLD_SIZE");
@@ -56,7 +60,16 @@ void skip_networks_on_one_machine() {
   if (!launched || (!ranks.empty() && ranks == variable("OMPI_COMM_WORLD_LOCAL_SIZE"))) {
     setenv("OMPI_MCA_pml", "ob1", 0);
     setenv("OMPI_MCA_btl", "self,vader", 0);
+    setenv("HWLOC_COMPONENTS", "-linuxio,-pci", 0);
   }
+}
+
+/// A rank's farewell to its launcher is two small messages, and TCP would hold the second back for 40 ms.
+/// PMIx does not say which socket it opened; on other descriptors the call does nothing.
+void send_without_delay() {
+  constexpr int kFirstDescriptors = 64, kOn = 1;
+  for (int descriptor = STDERR_FILENO + 1; descriptor < kFirstDescriptors; ++descriptor)
+    setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &kOn, sizeof kOn);
 }
 
 void print_error(std::string_view message) { fmt::print(stderr, "fareflow: {}\n", message); }
@@ -75,7 +88,10 @@ World::World() {
   MPI_Comm_free(&machine);
 }
 
-void World::finalize() { MPI_Finalize(); }
+void World::finalize() {
+  send_without_delay();
+  MPI_Finalize();
+}
 
 std::pair<int, int> World::first_failure(int status) const {
   const int mine[2] = {status == 0 ? INT_MAX : rank_, status};
