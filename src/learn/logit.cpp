@@ -20,6 +20,10 @@ constexpr double kSmallPromise = 0.1;
 /// Less likely alternatives are left out of the curvature: it sets the path to the optimum, not the optimum.
 constexpr double kNegligibleChance = 1e-3;
 
+/// Many sets are first fitted by one in this many, which leaves all of them a step or two.
+constexpr std::size_t kThinning = 8;
+constexpr std::size_t kManySets = 4096;
+
 /// The negative log posterior around some weights.
 struct Loss {
   double value = 0;
@@ -51,15 +55,16 @@ struct Loss {
   }
 }
 
-/// The curvature takes most of the time, and without `curved` it is the prior's alone.
-FAREFLOW_ALSO_AVX2 Loss loss_at(const Choices& choices, const Eigen::VectorXd& weights,
+/// The curvature takes most of the time, and without `curved` it is the prior's alone. One set in `stride`
+/// counts.
+FAREFLOW_ALSO_AVX2 Loss loss_at(const Choices& choices, std::size_t stride, const Eigen::VectorXd& weights,
                                 const Eigen::VectorXd& prior, double precision, bool curved) {
   const Eigen::Index size = weights.size();
   Loss loss{precision / 2 * (weights - prior).squaredNorm(), precision * (weights - prior)};
   OuterProducts curvature(size);
   std::vector<double> chances, mean(size);
-  std::size_t first = 0;
-  for (const std::size_t end : choices.ends) {
+  for (std::size_t set = 0; set < choices.ends.size(); set += stride) {
+    const std::size_t first = set == 0 ? 0 : choices.ends[set - 1], end = choices.ends[set];
     chances.resize(end - first);
     double times = 0;
     for (std::size_t row = first; row < end; ++row) {
@@ -84,11 +89,35 @@ FAREFLOW_ALSO_AVX2 Loss loss_at(const Choices& choices, const Eigen::VectorXd& w
       }
       so_far += chance;
     }
-    first = end;
   }
   loss.curvature = Eigen::Map<const Eigen::MatrixXd>(curvature.sum().values().data(), size, size);
   loss.curvature.diagonal().array() += precision;
   return loss;
+}
+
+std::vector<double> descend(const Choices& choices, std::size_t stride, std::span<const double> prior,
+                            double precision, std::span<const double> start, int steps) {
+  const Eigen::VectorXd centre = Eigen::Map<const Eigen::VectorXd>(prior.data(), std::ssize(prior));
+  Eigen::VectorXd weights = Eigen::Map<const Eigen::VectorXd>(start.data(), std::ssize(start));
+  Loss loss = loss_at(choices, stride, weights, centre, precision, true);
+  // Newton's method, with the step halved whenever it overshoots.
+  double length = 1;
+  for (int i = 0; i < steps; ++i) {
+    const Eigen::VectorXd step = loss.curvature.llt().solve(loss.slope);
+    const double promise = step.dot(loss.slope) / 2;
+    if (promise < kTolerance) break;
+    const bool curved = promise > kSmallPromise && i + 1 < steps;
+    const Eigen::VectorXd trial = weights - length * step;
+    if (Loss there = loss_at(choices, stride, trial, centre, precision, curved); there.value < loss.value) {
+      if (!curved) there.curvature = std::move(loss.curvature);
+      weights = trial;
+      loss = std::move(there);
+      length = std::min(1.0, 2 * length);
+    } else {
+      length /= 2;
+    }
+  }
+  return {weights.begin(), weights.end()};
 }
 
 }  // namespace
@@ -102,32 +131,15 @@ double softmax(std::span<double> utilities) {
 }
 
 std::vector<double> fit_logit(const Choices& choices, std::span<const double> prior, double precision) {
-  return refine_logit(choices, prior, precision, prior, kMaxSteps);
+  std::vector<double> start(prior.begin(), prior.end());
+  if (choices.ends.size() >= kManySets)
+    start = descend(choices, kThinning, prior, precision, start, kMaxSteps);
+  return descend(choices, 1, prior, precision, start, kMaxSteps);
 }
 
 std::vector<double> refine_logit(const Choices& choices, std::span<const double> prior, double precision,
                                  std::span<const double> start, int steps) {
-  const Eigen::VectorXd centre = Eigen::Map<const Eigen::VectorXd>(prior.data(), std::ssize(prior));
-  Eigen::VectorXd weights = Eigen::Map<const Eigen::VectorXd>(start.data(), std::ssize(start));
-  Loss loss = loss_at(choices, weights, centre, precision, true);
-  // Newton's method, with the step halved whenever it overshoots.
-  double length = 1;
-  for (int i = 0; i < steps; ++i) {
-    const Eigen::VectorXd step = loss.curvature.llt().solve(loss.slope);
-    const double promise = step.dot(loss.slope) / 2;
-    if (promise < kTolerance) break;
-    const bool curved = promise > kSmallPromise && i + 1 < steps;
-    const Eigen::VectorXd trial = weights - length * step;
-    if (Loss there = loss_at(choices, trial, centre, precision, curved); there.value < loss.value) {
-      if (!curved) there.curvature = std::move(loss.curvature);
-      weights = trial;
-      loss = std::move(there);
-      length = std::min(1.0, 2 * length);
-    } else {
-      length /= 2;
-    }
-  }
-  return {weights.begin(), weights.end()};
+  return descend(choices, 1, prior, precision, start, steps);
 }
 
 }  // namespace fareflow
