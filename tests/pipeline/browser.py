@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import shutil
+import time
 
 from selenium import webdriver
 from selenium.webdriver.common.by import By
@@ -86,6 +87,7 @@ class Page:
 
     def download(self, figure):
         path = self.downloads / f"{figure}.csv"
+        time.sleep(0.11)  # Chromium drops a page's downloads beyond ten a second
         self.click(f"#{figure} .download")
         self.wait(lambda: path.exists() and path.stat().st_size > 0)
         text = path.read_bytes().decode()
