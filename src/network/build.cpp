@@ -73,6 +73,27 @@ void spread_oneway(Run& run) {
   for (NetworkRow& row : run) row.oneway = true;
 }
 
+/// A row describes the section before it. Where only the last row is blank, it is the section after it.
+void shift_values_to_next(Run& run, double NetworkRow::* value) {
+  const auto given = [&](const NetworkRow& row) { return row.*value > 0; };
+  if (run.size() < 2 || given(run.back()) || !std::all_of(run.begin(), run.end() - 1, given)) return;
+  for (std::size_t i = run.size() - 1; i > 0; --i) run[i].*value = run[i - 1].*value;
+}
+
+/// Two branches that pass the same stations in opposite order are a line's two directions. Each running both
+/// ways would double its trains.
+void part_directions(std::vector<Run>& runs) {
+  for (Run& run : runs) {
+    const auto returns = [&](const Run& other) {
+      return &other != &run && other.front().line == run.front().line &&
+             std::ranges::equal(run, other | std::views::reverse, {}, &NetworkRow::station,
+                                &NetworkRow::station);
+    };
+    if (std::ranges::none_of(runs, returns)) continue;
+    for (NetworkRow& row : run) row.oneway = true;
+  }
+}
+
 /// 1 if the run is listed against the branches before it, as the return run of a timetable is.
 std::uint8_t direction_of(const Run& run, const std::map<SectionKey, Section>& sections) {
   int along = 0;
@@ -199,9 +220,11 @@ MetroGraph build_graph(std::span<const NetworkRow> rows, std::span<const Transfe
                        const GraphSettings& settings, std::span<const std::string> line_names) {
   std::vector<Run> runs = split_into_runs(rows, line_names);
   attach_spurs(runs);
+  part_directions(runs);
   std::vector<Position> positions;
   for (Run& run : runs) {
     spread_oneway(run);
+    for (const auto value : {&NetworkRow::run_seconds, &NetworkRow::metres}) shift_values_to_next(run, value);
     for (const NetworkRow& row : run) {
       positions.resize(std::max(positions.size(), index(row.station) + 1));
       if (!positions[index(row.station)].known()) positions[index(row.station)] = row.position;
