@@ -9,7 +9,7 @@
 #include "input/words.hpp"
 #include "metro/trips/quality.hpp"
 #include "stages/metro/trip_products.hpp"
-#include "stages/survey.hpp"
+#include "stages/record_counts.hpp"
 
 namespace fareflow::stages {
 namespace {
@@ -40,13 +40,13 @@ constexpr std::array<std::string_view, 12> kCheckNames{
 constexpr std::size_t kMostSuggestions = 1000;
 
 struct Totals {
-  std::array<Survey, kRecordInputs.size()> surveys;
+  std::array<RecordCounts, kRecordInputs.size()> records;
   /// Of the paired trips: for taps and for ready-made trips, by check.
   std::array<std::array<std::int64_t, kCheckNames.size()>, 2> oddities{};
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & surveys & oddities;
+    archive & records & oddities;
   }
 };
 
@@ -97,7 +97,7 @@ std::string letters_of_name(std::string_view name) {
 
 /// Commonest first: the stations of the records that a list of stations lacks, and those whose name differs
 /// from a commoner one only in case, spaces or punctuation.
-void find_odd_names(const Context& context, const RecordInput& input, const Survey& survey,
+void find_odd_names(const Context& context, const RecordInput& input, const RecordCounts& counts,
                     std::vector<Row>& rows) {
   const auto& names = context.names().sorted[index(input.domain)];
   const std::vector<bool> listed = listed_stations(context, input.domain);
@@ -105,7 +105,7 @@ void find_odd_names(const Context& context, const RecordInput& input, const Surv
   std::vector<std::string> known;
   std::vector<Row> stations;
   for (std::size_t station = 0; station < names.size(); ++station) {
-    const std::int64_t count = survey.total_at(station);
+    const std::int64_t count = counts.total_at(station);
     if (listed[station]) known.push_back(names[station]);
     if (!listed[station] && count == 0) continue;
     const Check check = has_list && !listed[station] ? Check::unknown_station : Check::twin_station;
@@ -153,7 +153,7 @@ class DataQuality : public ReduceStage<Totals> {
                      "either side."),
              setting("least_records", settings_.least_records,
                      "A smaller silence, shortfall or surplus is put down to chance.", kFromOne),
-             max_taps_setting(max_taps_per_day_)},
+             max_taps_setting(limits_.max_taps_per_day)},
         .tables = {{"data_quality",
                     "A row for each finding. The records stay in the results as they are.",
                     {text("input"), choice("check", kCheckNames), date("date"), date("last_date"),
@@ -164,14 +164,13 @@ class DataQuality : public ReduceStage<Totals> {
 
   void add(Bucket& bucket, Totals& totals) override {
     for (std::size_t i = 0; i < kRecordInputs.size(); ++i) {
-      if (bucket.space() == kRecordInputs[i].space)
-        totals.surveys[i].add(bucket, kRecordInputs[i], max_taps_per_day_);
+      if (bucket.space() == kRecordInputs[i].space) totals.records[i].add(bucket, kRecordInputs[i], limits_);
     }
     if (const PairedTrips* trips = bucket.find<PairedTrips>()) count_oddities(bucket, *trips, totals);
   }
 
   void merge(Totals& into, Totals from) override {
-    for (std::size_t i = 0; i < into.surveys.size(); ++i) into.surveys[i].merge(from.surveys[i]);
+    for (std::size_t i = 0; i < into.records.size(); ++i) into.records[i].merge(from.records[i]);
     for (std::size_t i = 0; i < into.oddities.size(); ++i) {
       std::ranges::transform(into.oddities[i], from.oddities[i], into.oddities[i].begin(), std::plus{});
     }
@@ -179,7 +178,7 @@ class DataQuality : public ReduceStage<Totals> {
 
   void finish(Context& context, Totals totals) override {
     for (std::size_t i = 0; i < kRecordInputs.size(); ++i) {
-      std::vector<Row> rows = findings(context, kRecordInputs[i], totals.surveys[i]);
+      std::vector<Row> rows = findings(context, kRecordInputs[i], totals.records[i]);
       for (std::size_t check = 0; i < totals.oddities.size() && check < kCheckNames.size(); ++check) {
         if (totals.oddities[i][check] > 0)
           rows.push_back({static_cast<Check>(check), totals.oddities[i][check]});
@@ -189,15 +188,16 @@ class DataQuality : public ReduceStage<Totals> {
   }
 
  private:
-  std::vector<Row> findings(const Context& context, const RecordInput& input, const Survey& survey) const {
+  std::vector<Row> findings(const Context& context, const RecordInput& input,
+                            const RecordCounts& counts) const {
     std::vector<Row> rows;
     const auto& names = context.names().sorted[index(input.domain)];
-    for (const metro::Finding& found : find_faults(survey.days, context.calendar(), settings_)) {
+    for (const metro::Finding& found : find_faults(counts.days, context.calendar(), settings_)) {
       rows.push_back({static_cast<Check>(found.fault), found.found, found.days,
                       found.station ? std::string_view(names[*found.station]) : "", found.expected});
     }
-    find_odd_names(context, input, survey, rows);
-    if (survey.outsized_ids > 0) rows.push_back({Check::outsized_ids, survey.outsized_ids});
+    find_odd_names(context, input, counts, rows);
+    if (counts.outsized_ids > 0) rows.push_back({Check::outsized_ids, counts.outsized_ids});
     return rows;
   }
 
@@ -219,7 +219,7 @@ class DataQuality : public ReduceStage<Totals> {
   }
 
   metro::QualitySettings settings_;
-  int max_taps_per_day_ = metro::PairingSettings{}.max_taps_per_day;
+  metro::PairingSettings limits_;
 };
 
 }  // namespace

@@ -35,7 +35,7 @@ engine::Stages all_stages() {
   STAGE(stop_groups);    // bus: the stop records of one place
   STAGE(vehicle_calls);  // bus: where each vehicle was when
   STAGE(devices);        // where each gate stands
-  STAGE(pairing);        // an entry finds its exit
+  STAGE(pairing);        // an entry finds its exit, and a boarding its stop
   STAGE(boardings);      // bus: the taps that found no stop
   // Then what no tap tells.
   STAGE(repair);     // a model of lost taps and blank stations
@@ -95,8 +95,8 @@ engine::Stages all_stages() {
   STAGE(report_od);
   STAGE(report_stations);  // mean_days.cpp
   STAGE(report_sections);
-  STAGE(report_positions);  // network.cpp
-  STAGE(report_routes);
+  STAGE(report_positions);  // positions.cpp
+  STAGE(report_routes);     // routes.cpp
   STAGE(report_commuters);  // commuter_places.cpp
 
   return stages;

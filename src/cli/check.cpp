@@ -7,7 +7,9 @@
 
 #include "cli/estimate.hpp"
 #include "engine/fingerprint.hpp"
-#include "engine/run_state.hpp"
+#include "engine/job_calendar.hpp"
+#include "engine/plan.hpp"
+#include "engine/record_days.hpp"
 #include "input/sample.hpp"
 #include "stages/list.hpp"
 #include "store/folder.hpp"
@@ -126,8 +128,7 @@ std::string describe_values(const input::Role& role, std::vector<Value> values, 
     };
     found = show(least) + " to " + show(most);
   } else if (role.kind == clock) {
-    found = fmt::format("{:02}:{:02} to {:02}:{:02}", least / kHour, least / kMinute % 60, most / kHour,
-                        most / kMinute % 60);
+    found = format_minute(least) + " to " + format_minute(most);
   } else if (role.kind == number || is_degrees(role.kind)) {
     const auto [low, high] = std::ranges::minmax(values, {}, to_number);
     found = fmt::format("{:g} to {:g}", to_number(low), to_number(high));

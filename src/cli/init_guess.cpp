@@ -194,8 +194,8 @@ std::optional<Guess> known_shape(const TableProfile& table) {
 }  // namespace
 
 std::optional<Guess> guess_input(const TableProfile& table, const std::string& file_name) {
-  std::optional<Guess> best = known_shape(table);
-  if (best) return best;
+  std::optional<Guess> shaped = known_shape(table), best;
+  if (shaped && shaped->shape == input::Shape::tides) return shaped;
   for (const input::InputSchema& schema : input::input_schemas()) {
     if (schema.name == "gtfs") continue;
     Guess guess = fit(table, schema);
@@ -204,7 +204,12 @@ std::optional<Guess> guess_input(const TableProfile& table, const std::string& f
       guess.score += kByHint;
     if (!best || guess.score > best->score) best = std::move(guess);
   }
-  return best;
+  // Rows of numbers may look like a matrix, but a matrix has no header that names every needed role.
+  const auto is_sure = [&](const Role& role) {
+    return role.need == input::Need::nothing ||
+           (best->roles.contains(role.name) && best->roles.at(role.name).certain);
+  };
+  return !shaped || (best && std::ranges::all_of(best->schema->roles, is_sure)) ? best : shaped;
 }
 
 std::vector<std::string> unknown_words(const Role& role, const ColumnProfile& column) {

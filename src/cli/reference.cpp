@@ -48,7 +48,8 @@ std::string describe(const char* verb, const std::vector<engine::Need>& needs) {
     any.reserve(need.any_of.size());
     for (const engine::Source& source : need.any_of)
       any.push_back(fmt::format("{} `{}`", kKinds[source.kind], source.name));
-    all.push_back(any.size() > 6 ? "any input" : fmt::to_string(fmt::join(any, " or ")));
+    std::string text = any.size() > 6 ? "any input" : fmt::to_string(fmt::join(any, " or "));
+    if (std::ranges::count(all, text) == 0) all.push_back(std::move(text));
   }
   return all.empty() ? "" : fmt::format(" {} {}.", verb, fmt::join(all, ", "));
 }

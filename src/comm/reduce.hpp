@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "core/archive.hpp"
@@ -16,9 +17,7 @@ T reduce(Ranks& ranks, T partial, Merge merge) {
       ranks.reduce([&] { return to_bytes(partial); },
                    [&](std::string bytes) { merge(partial, from_bytes<T>(std::move(bytes))); });
   if (!total) return partial;
-  {
-    [[maybe_unused]] const T freed = std::move(partial);
-  }  // before the total takes as much
+  std::ignore = T(std::move(partial));  // frees it, before the total takes as much
   return from_bytes<T>(std::move(*total));
 }
 

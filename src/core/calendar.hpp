@@ -65,4 +65,12 @@ class Calendar {
   std::vector<Break> breaks_;
 };
 
+/// The cards' days, which start in the small hours.
+struct ServiceDays {
+  const Calendar* calendar = nullptr;
+  Seconds start = 3 * kHour;
+
+  Day of(Seconds time) const { return day_of(time - start); }
+};
+
 }  // namespace fareflow

@@ -119,6 +119,11 @@ void File::sync() {
 // Some network file systems have no locks at all. Only a lock that is really held refuses.
 bool File::try_lock() { return flock(descriptor_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK; }
 
+std::string temporary_folder() {
+  const char* folder = std::getenv("TMPDIR");
+  return folder != nullptr && *folder != 0 ? folder : "/var/tmp";
+}
+
 std::string read_file(const std::string& path) {
   std::string content(status_of(path).st_size, '\0');
   File(path, O_RDONLY).read_at(0, content);

@@ -19,6 +19,9 @@ class File {
   File& operator=(File&&) = delete;
   ~File();
 
+  /// By which a library can open it again, also if it has no name.
+  std::string open_path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
+
   void read_at(std::int64_t offset, std::span<char> bytes) const;
   /// Lets the disk begin to fetch what will soon be read.
   void read_ahead(std::int64_t offset, std::int64_t bytes) const;
@@ -40,6 +43,9 @@ class File {
   int descriptor_;
   std::unique_ptr<struct BackgroundSync> syncing_;
 };
+
+/// `TMPDIR`, or else /var/tmp, since /tmp may be memory.
+std::string temporary_folder();
 
 std::string read_file(const std::string& path);
 

@@ -26,6 +26,8 @@ struct Ticket {
 
 enum class Action : std::uint8_t { entry, exit, board, alight };
 enum class Mode : std::uint8_t { metro, bus };
+inline constexpr std::size_t kModes = 2;
+constexpr Mode mode_of(Action action) { return action <= Action::exit ? Mode::metro : Mode::bus; }
 enum class CardType : std::uint8_t { single, stored, unknown };
 
 /// One stop of one bus line in one direction, or a metro station: a place in bus::StopMap.
@@ -39,7 +41,10 @@ enum class Alighting : std::uint8_t { none, tap, transfer, next_boarding, first_
 
 /// A card held to a gate or a bus's reader.
 struct Tap {
+  static constexpr std::int64_t kUnordered = std::numeric_limits<std::int64_t>::min();
+
   Seconds time = kNoTime;
+  std::int64_t order = kUnordered;  ///< among the card's taps of that time
   double fare = kNoNumber;
   Station station = Station::none;
   Line line = Line::none;
@@ -47,8 +52,8 @@ struct Tap {
   Action action = Action::entry;
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
-  bool station_from_device = false;  ///< the export left the station blank
-  LineStop stop = LineStop::none;    ///< of a bus tap, as are the next two
+  bool station_derived = false;    ///< from its device, position or vehicle
+  LineStop stop = LineStop::none;  ///< of a bus tap, as are the next two
   Placing placing = Placing::none;
   Doubt doubt = Doubt::none;
 
@@ -64,7 +69,9 @@ enum TripFlag : std::uint8_t {
   kOutsideService = 2,  ///< a tap fell when no service runs
   kSharedId = 4,        ///< a staff or default id, used by many people
   kOddDuration = 8,     ///< it came ready-made, and ends before it starts or takes too long
-  kReadyMade = 16,      ///< from the `trips` input, not from taps
+  kCompanion = 16,      ///< a second fare for the bus that the card has just boarded
+  kContinued = 32,      ///< a lone exit in an update, whose entry the earlier results may hold
+  kReadyMade = 64,      ///< from the `trips` input, not from taps
 };
 
 /// One ride of a card. At least one of its times is known; any other field may be missing.
@@ -75,7 +82,9 @@ struct Trip {
   Station entry_station = Station::none;
   Station exit_station = Station::none;
   Line line = Line::none;
-  float confidence = 1;  ///< that the inferred stations are right
+  /// That the inferred stations are right, or for a bus near. A metro's guess stays below 1, and chaining
+  /// gives NaN.
+  float confidence = 1;
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
   std::uint8_t inferred = 0;
@@ -88,6 +97,12 @@ struct Trip {
   LineStop exit_stop = LineStop::none;
 
   Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
+  /// Whether a model chose the station. One that a device, a position or a vehicle told is inferred too, but
+  /// certain.
+  bool guessed(Inferred station) const {
+    if ((inferred & station) == 0) return false;
+    return mode == Mode::metro ? confidence < 1 : station == kExitStation && alighting != Alighting::tap;
+  }
   bool same_station() const { return entry_station != Station::none && entry_station == exit_station; }
   /// Whether the card's other trips are the same person's. A single-journey token passes between strangers.
   bool personal() const { return card_type != CardType::single && (flags & kSharedId) == 0; }

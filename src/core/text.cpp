@@ -64,6 +64,11 @@ bool is_ascii(std::string_view text) {
   return std::ranges::none_of(text, [](char byte) { return (byte & 0x80) != 0; });
 }
 
+void append_utf8(std::string& text, char32_t character) {
+  utf8proc_uint8_t bytes[4];
+  text.append(bytes, bytes + utf8proc_encode_char(static_cast<utf8proc_int32_t>(character), bytes));
+}
+
 std::string_view trim(std::string_view text) {
   const auto blank = [](char byte) { return byte == ' ' || (byte >= '\t' && byte <= '\r'); };
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);

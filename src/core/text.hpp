@@ -8,6 +8,8 @@ namespace fareflow {
 
 bool is_ascii(std::string_view text);
 
+void append_utf8(std::string& text, char32_t character);
+
 /// Without the ASCII white space around it.
 std::string_view trim(std::string_view text);
 

@@ -11,7 +11,7 @@ Day count(chrono::year_month_day date) {
   return static_cast<Day>(chrono::sys_days{date}.time_since_epoch().count());
 }
 
-char* write_two_digits(char* out, int value) {
+char* write_two_digits(char* out, unsigned value) {
   *out++ = static_cast<char>('0' + value / 10);
   *out++ = static_cast<char>('0' + value % 10);
   return out;
@@ -48,11 +48,9 @@ char* write_date(char* out, Day day) {
   return write_two_digits(out, date.day);
 }
 
-char* write_time(char* out, Seconds time) {
-  const auto seconds = static_cast<int>(time_of_day(time));
-  out = write_date(out, day_of(time));
-  *out++ = ' ';
-  out = write_two_digits(out, seconds / 3600);
+char* write_clock(char* out, Seconds clock) {
+  const auto seconds = static_cast<unsigned>(clock);
+  out = write_two_digits(out, seconds / 3600 % 100);
   *out++ = ':';
   out = write_two_digits(out, seconds / 60 % 60);
   *out++ = ':';
@@ -65,8 +63,14 @@ std::string format_date(Day day) {
 }
 
 std::string format_time(Seconds time) {
-  char text[19];
-  return {text, write_time(text, time)};
+  return format_date(day_of(time)) + ' ' + format_clock(time_of_day(time));
 }
+
+std::string format_clock(Seconds clock) {
+  char text[8];
+  return {text, write_clock(text, clock)};
+}
+
+std::string format_minute(Seconds clock) { return format_clock(clock).substr(0, 5); }
 
 }  // namespace fareflow

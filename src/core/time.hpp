@@ -20,6 +20,8 @@ inline constexpr Seconds kNoTime = std::numeric_limits<Seconds>::min();
 
 inline constexpr int kFirstYear = 1900;
 inline constexpr int kLastYear = 2100;
+/// Spreadsheets count days from 1899-12-30.
+inline constexpr Day kSerialOf1970 = 25569;
 
 struct Date {
   int year;
@@ -55,10 +57,13 @@ struct DayRange {
   }
 };
 
-/// These write `YYYY-MM-DD` and `YYYY-MM-DD HH:MM:SS`, and return the end of the text.
+/// These write `YYYY-MM-DD` and `HH:MM:SS`, whose hours may run past 24, and return the end of the text.
 char* write_date(char* out, Day day);
-char* write_time(char* out, Seconds time);
+char* write_clock(char* out, Seconds clock);
 std::string format_date(Day day);
 std::string format_time(Seconds time);
+std::string format_clock(Seconds clock);
+/// `HH:MM`.
+std::string format_minute(Seconds clock);
 
 }  // namespace fareflow

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/models.hpp"
+#include "engine/record_days.hpp"
+
 namespace fareflow::engine {
 namespace {
 
@@ -92,7 +95,8 @@ class AccountingStage : public GlobalStage {
 
   void run(Context& context) override {
     const Accounts& accounts = context.get<Accounts>();
-    for (const LoadedInput& loaded : *accounts.inputs) {
+    save_model(context, days_held(context.job(), *accounts.inputs));
+    for (const LoadedInput& loaded : accounts.inputs->loaded) {
       const std::string& name = loaded.schema->name;
       std::map<std::string, std::map<std::string, std::int64_t>> reasons;
       reasons["ignored"] = loaded.account.ignored_for;

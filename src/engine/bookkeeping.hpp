@@ -14,7 +14,7 @@ inline constexpr const char* kAccounting = "accounting";
 
 /// What the engine provides to the stage `accounting`, which runs last.
 struct Accounts {
-  const std::vector<LoadedInput>* inputs;
+  const Inputs* inputs;
   std::vector<store::RowCount> counts;  ///< of all stages
 };
 

@@ -1,14 +1,17 @@
 #include "engine/context.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/archive.hpp"
+#include "engine/carry.hpp"
+#include "engine/record_days.hpp"
 #include "engine/run_state.hpp"
 
 namespace fareflow::engine {
 
 Context::Context(RunState& run, const Step& step)
-    : run_(run), step_(step), service_day_start_(run.job.service_day_start) {
+    : run_(run), step_(step), service_days_{&run.calendar, run.job.service_day_start} {
   for (const store::TableSchema& schema : step.declaration.tables) tables_.emplace_back(schema);
 }
 
@@ -43,6 +46,26 @@ DayRange Context::observed(std::initializer_list<std::string_view> inputs) const
 
 DayRange Context::reported(std::initializer_list<std::string_view> inputs) const {
   return observed(inputs).within(job().period);
+}
+
+std::vector<Day> Context::full_days(std::initializer_list<std::string_view> inputs,
+                                    std::optional<Mode> mode) const {
+  return engine::full_days(job(), run_.inputs, inputs, mode);
+}
+
+std::array<int, 2> Context::count_full_days(std::initializer_list<std::string_view> inputs,
+                                            std::optional<Mode> mode) const {
+  std::array<int, 2> counts{};
+  for (const Day day : full_days(inputs, mode))
+    counts[calendar().is_workday(day)] += job().period.contains(day);
+  return counts;
+}
+
+DayRange Context::changed_days() const { return engine::changed_days(run_); }
+
+Seconds Context::interval_of(std::string_view counts) const {
+  const LoadedInput* loaded = run_.inputs.find(counts);
+  return std::gcd(kHour, loaded != nullptr ? loaded->account.clock_step : 0);
 }
 
 void Context::put(const std::type_info& type, std::shared_ptr<const void> product) {

@@ -27,7 +27,8 @@ class Context {
   const Job& job() const;
   const Names& names() const;
   const Calendar& calendar() const;
-  Day service_day(Seconds time) const { return day_of(time - service_day_start_); }
+  const ServiceDays& service_days() const { return service_days_; }
+  Day service_day(Seconds time) const { return service_days_.of(time); }
 
   /// Whether the job gives the input.
   bool has(std::string_view input) const;
@@ -39,6 +40,18 @@ class Context {
   DayRange observed(std::initializer_list<std::string_view> inputs) const;
   /// The observed days within the job's period.
   DayRange reported(std::initializer_list<std::string_view> inputs) const;
+
+  /// The observed days that are not nearly empty, rising: see core/days.hpp. Without a mode, all records
+  /// count.
+  std::vector<Day> full_days(std::initializer_list<std::string_view> inputs,
+                             std::optional<Mode> mode = {}) const;
+  /// Those within the job's period: the days off, and the working days.
+  std::array<int, 2> count_full_days(std::initializer_list<std::string_view> inputs,
+                                     std::optional<Mode> mode = {}) const;
+  /// From the first to the last day that an update adds to or replaces.
+  DayRange changed_days() const;
+  /// Counts do not say how long their intervals are: the longest that fits all their times, up to an hour.
+  Seconds interval_of(std::string_view counts) const;
 
   template <class T>
   const T& provide(T product) {
@@ -79,7 +92,7 @@ class Context {
 
   RunState& run_;
   const Step& step_;
-  Seconds service_day_start_;
+  ServiceDays service_days_;
   bool writing_ = false;
   std::vector<store::Table> tables_;
   std::optional<std::string> model_;

@@ -47,6 +47,7 @@ struct Declaration {
   bool updates = false;
   std::vector<Need> needs;  ///< without these it is skipped
   std::vector<Need> uses;   ///< if they are there
+  std::string replaced_by;  ///< a key, such as `residence.model`, that leaves it nothing to do
   std::vector<Setting> settings;
   std::vector<store::TableSchema> tables;
 };

@@ -61,7 +61,7 @@ Fingerprints::Fingerprints(const Job& job)
                                                       job.service_day_start, job.seed)),
                          build_)) {
   if (job.update)
-    common_ = hash_bytes(fmt::format("{}", job.replace_days),
+    common_ = hash_bytes(fmt::format("{} {}", job.replace_days, index(job.held_records)),
                          combine(common_, hash_path("previous", job.previous)));
   for (const auto& [name, layouts] : job.inputs) {
     inputs_[name] = hash_layouts(layouts);
@@ -70,7 +70,8 @@ Fingerprints::Fingerprints(const Job& job)
 }
 
 std::uint64_t Fingerprints::of_reading() const {
-  return hash_bytes(fmt::format("{} {}", inputs_, job_.read_bytes), build_);
+  return hash_bytes(fmt::format("{} {} {}", inputs_, job_.read_bytes, job_.service_day_start),
+                    job_.update ? common_ : build_);
 }
 
 std::uint64_t Fingerprints::of(const Step& step, const std::vector<Step>& steps) const {

@@ -1,12 +1,14 @@
+#include "engine/ingest.hpp"
+
 #include <algorithm>
 
 #include <fmt/format.h>
 
 #include "comm/reduce.hpp"
-#include "core/error.hpp"
 #include "engine/bucket_sorter.hpp"
 #include "engine/carry.hpp"
-#include "engine/checkpoints.hpp"
+#include "engine/job_calendar.hpp"
+#include "engine/record_days.hpp"
 #include "engine/shipper.hpp"
 #include "input/formats/formats.hpp"
 #include "input/reader.hpp"
@@ -188,31 +190,9 @@ std::string space_of(const input::InputSchema& schema) {
   return kNames[index(schema.space)];
 }
 
-DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job) {
-  if (!schema.records || account.main_times.empty()) return {};
-  const Seconds day_start =
-      schema.space == input::Space::cards && account.has_clock() ? job.service_day_start : 0;
-  return {day_of(account.main_times.first - day_start), day_of(account.main_times.last - day_start)};
-}
-
-Seconds service_day_start_for(const Job& job, const Inputs& inputs) {
-  bool times = false;
-  bool dates = false;
-  for (const LoadedInput& loaded : inputs.loaded) {
-    if (loaded.schema->space != input::Space::cards || loaded.days.size() == 0) continue;
-    times |= loaded.account.has_clock();
-    dates |= loaded.account.has_dates_alone();
-  }
-  if (times && dates && job.service_day_start != 0) {
-    throw InputError(
-        "some files of taps or trips have times and others dates alone, which would fall before the service "
-        "day starts. Set `service_day_start: \"00:00\"`");
-  }
-  return dates ? 0 : job.service_day_start;
-}
-
 void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints) {
   Ingestion(run, saved, checkpoints).read_all();
+  refuse_empty_period(run.job, run.inputs);
   run.piles.make_room();
   run.calendar = build_calendar(run.job, run.inputs);
 }

@@ -30,6 +30,15 @@ struct Space {
   std::int64_t text_bytes = 0;  ///< about how large its files are as plain text
   std::vector<RowPile> piles;
 
+  /// By bucket: of these inputs, or of all.
+  std::vector<std::int64_t> rows_of(const std::vector<std::string>& inputs = {}) const {
+    std::vector<std::int64_t> rows(kBuckets);
+    for (const RowPile& pile : piles) {
+      if (inputs.empty() || std::ranges::count(inputs, pile.input) > 0)
+        std::ranges::transform(pile.rows, rows, rows.begin(), std::plus{});
+    }
+    return rows;
+  }
   RowPile& pile_of(const std::string& input) { return *std::ranges::find(piles, input, &RowPile::input); }
 };
 

@@ -8,6 +8,7 @@
 #include "core/calendar.hpp"
 #include "core/error.hpp"
 #include "engine/job_file.hpp"
+#include "engine/record_days.hpp"
 #include "engine/report.hpp"
 #include "input/timezone.hpp"
 
@@ -67,6 +68,9 @@ std::vector<Setting> job_settings(Job& job) {
       path_setting("previous", job.previous, "The results folder of the run before this one."),
       setting("update", job.update, "Adds the inputs, which hold new days alone, to the days of `previous`."),
       dates_setting("replace_days", job.replace_days, "Days of `previous` that an update leaves out."),
+      choice_setting("held_records", job.held_records, {"refuse", "skip", "add"},
+                     "What an update does with records from a time that `previous` holds: `skip` for copies, "
+                     "`add` for late ones."),
       clock_setting("service_day_start", job.service_day_start, "Earlier taps belong to the day before."),
       setting(
           "timezone", job.timezone,
@@ -103,6 +107,8 @@ Job load_job(const std::string& path, const std::vector<std::string>& overrides,
 
   if (job.output.empty()) job.output = file.resolve("results");
   if (job.scratch.empty()) job.scratch = job.output;
+  if (job.scratch != job.output && !std::filesystem::is_directory(job.scratch))
+    throw InputError(fmt::format("{}: scratch: there is no folder {}", path, job.scratch));
   job.read_bytes = std::min<std::int64_t>(job.read_bytes, 64 << 20);
   if (job.period.size() == 0) throw InputError(path + ": period.from lies after period.to");
   std::error_code absent;
@@ -113,6 +119,7 @@ Job load_job(const std::string& path, const std::vector<std::string>& overrides,
                      "another folder as `output`");
   }
   const input::Timezone known_zone(job.timezone);
+  if (job.update) job.held = std::make_shared<const HeldDays>(days_taken_over(job));
   for (const JobFile::Entry& entry : file.entries(file.root(), {})) {
     if (entry.key == "inputs") read_inputs(file, entry, job);
   }

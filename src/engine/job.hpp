@@ -20,6 +20,7 @@ struct Job {
   std::string previous;
   bool update = false;
   std::vector<Day> replace_days;
+  input::Overlap held_records = input::Overlap::refuse;
   Seconds service_day_start = 3 * kHour;
   std::string timezone;
   std::uint64_t seed = 1;
@@ -34,6 +35,8 @@ struct Job {
   std::map<std::string, std::vector<input::Layout>> inputs;  ///< with calendar files as the input `calendar`
   std::set<std::string> keys;                                ///< of the settings that the job gives
   std::string yaml;                                          ///< with the overrides
+
+  std::shared_ptr<const HeldDays> held;  ///< what an update takes over; else null
 
   /// Whether an update takes the day over from `previous`.
   bool keeps_earlier(Day day) const {

@@ -1,9 +1,10 @@
+#include "engine/job_calendar.hpp"
+
 #include <set>
 
 #include <fmt/format.h>
 
 #include "core/error.hpp"
-#include "engine/run_state.hpp"
 
 namespace fareflow::engine {
 

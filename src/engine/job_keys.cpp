@@ -2,6 +2,7 @@
 
 #include <yaml-cpp/yaml.h>
 
+#include "core/text.hpp"
 #include "engine/job.hpp"
 #include "engine/plan.hpp"
 
@@ -14,7 +15,14 @@ void collect_keys(const YAML::Node& node, const std::string& key, JobKeys& keys)
     std::string& value = keys[key];
     value += (value.empty() ? "" : ", ") + node.Scalar();
   } else if (node.IsMap()) {
-    for (const auto& entry : node) collect_keys(entry.second, prefix + entry.first.Scalar(), keys);
+    // As JobFile reads it: a key in any Unicode form, and the map's own before those that `<<` merges in.
+    JobKeys merged;
+    for (const auto& entry : node) {
+      const std::string leaf = normalise(entry.first.Scalar());
+      leaf == "<<" ? collect_keys(entry.second, key, merged)
+                   : collect_keys(entry.second, prefix + leaf, keys);
+    }
+    keys.merge(merged);
   } else if (node.IsSequence()) {
     for (std::size_t item = 0; item < node.size(); ++item)
       collect_keys(node[item], node[item].IsScalar() ? key : prefix + std::to_string(item + 1), keys);

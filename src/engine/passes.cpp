@@ -1,3 +1,5 @@
+#include "engine/passes.hpp"
+
 #include <algorithm>
 #include <deque>
 
@@ -6,7 +8,6 @@
 
 #include "engine/bookkeeping.hpp"
 #include "engine/bucket_loader.hpp"
-#include "engine/checkpoints.hpp"
 #include "engine/report.hpp"
 #include "engine/stage_run.hpp"
 
@@ -36,7 +37,7 @@ class Scheduler {
 
     // The accounts come last in the plan. They are due again whenever another stage's results change.
     if (StageRun* accounting = by_step_.back()) {
-      Accounts accounts{&run_.inputs.loaded};
+      Accounts accounts{&run_.inputs};
       for (const store::StageEntry& entry : entries())
         std::ranges::copy(entry.counts, std::back_inserter(accounts.counts));
       accounting->context().provide(std::move(accounts));
@@ -83,11 +84,7 @@ class Scheduler {
 
   std::vector<bool> sample_of(const std::string& space, const SampleSize& size) const {
     std::vector<bool> chosen(kBuckets, size.inputs.empty());
-    std::vector<std::int64_t> rows(kBuckets);
-    for (const RowPile& pile : run_.inputs.spaces.at(space).piles) {
-      if (std::ranges::count(size.inputs, pile.input) > 0)
-        std::ranges::transform(pile.rows, rows, rows.begin(), std::plus{});
-    }
+    const std::vector<std::int64_t> rows = run_.inputs.spaces.at(space).rows_of(size.inputs);
     // One default id with a million rows must not fill the sample: no bucket counts for more than a large
     // one.
     std::vector<std::int64_t> sorted = rows;

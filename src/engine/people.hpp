@@ -18,6 +18,11 @@ struct BucketRows : input::Rows {
 
   /// A person's rows run from starts[person] up to starts[person + 1].
   std::vector<std::size_t> starts;
+
+  /// Whether one of the person's rows is the same as the row before. `time` is the role that sorts them.
+  bool is_copy(std::size_t person, std::size_t row, const input::Column& time) const {
+    return row > starts[person] && time[row] == time[row - 1] && compare(row, row - 1) == 0;
+  }
 };
 
 /// The people of one visit to a bucket, in the order of their ids' hashes. A hash only places a person: the

@@ -1,6 +1,7 @@
 #include "engine/plan.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -60,42 +61,35 @@ Job Plan::load(const std::string& path, const std::vector<std::string>& override
 void Plan::resolve(Step& resolved, const Job& job) {
   resolved.sees.assign(steps.size(), false);
   resolved.sees[resolved.number] = true;
-  // Returns what is lacking; nothing if any one of the sources is there.
+  const auto lacks_of = [&](const Source& source) {
+    if (source.kind == Source::input)
+      return job.inputs.contains(input::input_schema(source.name).name) ? Lacks() : Lacks(source.name);
+    if (source.kind == Source::setting)
+      return job.keys.contains(source.name) ? Lacks() : Lacks("the setting " + source.name);
+    const Step& earlier = step(source.name);
+    if (earlier.number >= resolved.number)
+      throw std::logic_error(resolved.name() + " is listed before " + source.name);
+    if (!earlier.lacks.empty()) return earlier.lacks;
+    resolved.after.push_back(earlier.number);
+    for (std::size_t n = 0; n < earlier.sees.size(); ++n)
+      resolved.sees[n] = resolved.sees[n] || earlier.sees[n];
+    return Lacks();
+  };
   const auto meet = [&](const Need& need) {
-    std::vector<std::string> lacking;
-    bool met = false;
-    for (const Source& source : need.any_of) {
-      std::string lack;
-      if (source.kind == Source::input && !job.inputs.contains(input::input_schema(source.name).name))
-        lack = source.name;
-      if (source.kind == Source::setting && !job.keys.contains(source.name))
-        lack = "the setting " + source.name;
-      if (source.kind == Source::stage) {
-        const Step& earlier = step(source.name);
-        if (earlier.number >= resolved.number)
-          throw std::logic_error(resolved.name() + " is listed before " + source.name);
-        lack = earlier.lacks;
-        if (lack.empty()) {
-          resolved.after.push_back(earlier.number);
-          for (std::size_t n = 0; n < earlier.sees.size(); ++n)
-            resolved.sees[n] = resolved.sees[n] || earlier.sees[n];
-        }
-      }
-      met |= lack.empty();
-      if (std::ranges::count(lacking, lack) == 0) lacking.push_back(lack);
-    }
-    return met ? "" : fmt::to_string(fmt::join(lacking, " or "));
+    Lacks lacks = lacks_of(need.any_of.front());
+    for (const Source& source : need.any_of | std::views::drop(1))
+      lacks = Lacks::either(lacks, lacks_of(source));
+    return lacks;
   };
 
-  for (const Need& need : resolved.declaration.needs) {
-    const std::string lack = meet(need);
-    if (resolved.lacks.find(lack) == std::string::npos)
-      resolved.lacks += (resolved.lacks.empty() ? "" : "; and ") + lack;
-  }
-  for (const Need& need : resolved.declaration.uses) meet(need);
-  const bool needs_all_days = !resolved.declaration.visits.empty() && !resolved.declaration.updates &&
-                              !is_bookkeeping(resolved.name());
-  if (job.update && needs_all_days && resolved.lacks.empty()) resolved.lacks = "the earlier days' records";
+  const Declaration& declaration = resolved.declaration;
+  for (const Need& need : declaration.needs) resolved.lacks.add(meet(need));
+  for (const Need& need : declaration.uses) meet(need);
+  if (!resolved.lacks.empty()) return;
+  if (job.update && !declaration.visits.empty() && !declaration.updates && !is_bookkeeping(resolved.name()))
+    resolved.lacks = Lacks("the earlier days' records");
+  if (job.keys.contains(declaration.replaced_by))
+    resolved.lacks = Lacks("a use, since " + declaration.replaced_by + " is set");
 }
 
 void Plan::select(const std::vector<std::string>& only) {
@@ -103,7 +97,7 @@ void Plan::select(const std::vector<std::string>& only) {
   for (const std::string& name : only) {
     const Step& chosen = step(name);
     if (!chosen.lacks.empty())
-      throw InputError(fmt::format("stage {} cannot run: the job lacks {}", name, chosen.lacks));
+      throw InputError(fmt::format("stage {} cannot run: the job lacks {}", name, chosen.lacks.spell()));
     for (Step& each : steps) each.writes = each.writes || chosen.sees[each.number];
   }
   for (Step& each : steps) {
@@ -134,6 +128,27 @@ void Plan::reuse(const store::Manifest& earlier,
     each.runs = std::ranges::any_of(
         steps, [&](const Step& later) { return later.writes && later.sees[each.number]; });
   }
+}
+
+std::vector<std::string> describe_plan(const Plan& plan, const store::Manifest& earlier) {
+  std::vector<std::pair<std::string, std::vector<std::string>>> lines;
+  for (const Step& step : plan.steps) {
+    if (is_bookkeeping(step.name()) || serves_report(step.name()) ||
+        (step.declaration.tables.empty() && !step.writes))
+      continue;
+    std::string fate = step.writes ? "to run" : step.reused != nullptr ? "still valid" : "not asked for";
+    if (!step.lacks.empty()) fate = "skipped for lack of " + step.lacks.spell();
+    if (!step.writes && step.reused == nullptr && earlier.find(step.name()) != nullptr)
+      fate += " (earlier results no longer fit, and go)";
+    auto line = std::ranges::find(lines, fate, &decltype(lines)::value_type::first);
+    if (line == lines.end()) line = lines.insert(line, {fate, {}});
+    line->second.push_back(step.name());
+  }
+  std::vector<std::string> texts;
+  texts.reserve(lines.size());
+  for (const auto& [fate, stages] : lines)
+    texts.push_back(fmt::format("{}: {}", fate, fmt::join(stages, ", ")));
+  return texts;
 }
 
 }  // namespace fareflow::engine

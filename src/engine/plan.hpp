@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/lacks.hpp"
 #include "engine/stage.hpp"
 #include "store/manifest.hpp"
 
@@ -18,7 +19,7 @@ struct Step {
   std::unique_ptr<Stage> stage;
   Declaration declaration;
 
-  std::string lacks;                  ///< what the job would have to give for it to run; empty if it can
+  Lacks lacks;                        ///< what the job would have to give for it to run; empty if it can
   std::vector<std::size_t> after;     ///< the steps that it declared and that can run
   std::vector<bool> sees;             ///< by step: itself, those, and theirs in turn
   std::uint64_t fingerprint = 0;      ///< of all that its results depend on

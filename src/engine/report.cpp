@@ -1,23 +1,8 @@
 #include "engine/report.hpp"
 
-#include <yaml-cpp/yaml.h>
-
-#include "core/text.hpp"
+#include "engine/job_keys.hpp"
 
 namespace fareflow::engine {
-namespace {
-
-/// Finds a key as JobFile does: in any Unicode form, and also in a map that `<<` merges in.
-YAML::Node stored_value(const YAML::Node& map, const std::string& key) {
-  if (!map.IsMap()) return {};
-  for (const auto& pair : map) {
-    if (normalise(pair.first.Scalar()) == key) return pair.second;
-  }
-  return map["<<"] ? stored_value(map["<<"], key) : YAML::Node();
-}
-
-}  // namespace
-
 std::vector<Setting> report_settings(ReportSettings& report) {
   static const std::vector<std::string> kLanguages{"en", "zh"};
   return {
@@ -32,10 +17,9 @@ std::vector<Setting> report_settings(ReportSettings& report) {
 
 ReportSettings stored_report_settings(const std::string& job_yaml) {
   ReportSettings report;
-  const YAML::Node section = stored_value(YAML::Load(job_yaml), "report");
+  const JobKeys keys = keys_in(job_yaml);
   for (const Setting& each : report_settings(report)) {
-    const YAML::Node value = stored_value(section, each.key.substr(each.key.find('.') + 1));
-    if (value.IsScalar()) each.assign(value.Scalar());
+    if (const auto value = keys.find(each.key); value != keys.end()) each.assign(value->second);
   }
   return report;
 }

@@ -1,41 +1,38 @@
 #include "engine/run.hpp"
 
 #include <algorithm>
+#include <filesystem>
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
-#include "engine/bookkeeping.hpp"
 #include "engine/checkpoints.hpp"
 #include "engine/fingerprint.hpp"
+#include "engine/ingest.hpp"
 #include "engine/machine.hpp"
-#include "engine/report.hpp"
-#include "engine/run_state.hpp"
+#include "engine/passes.hpp"
+#include "engine/record_days.hpp"
+#include "engine/verify.hpp"
 #include "store/folder.hpp"
 #include "store/overflow.hpp"
 
 namespace fareflow::engine {
 
-std::vector<std::string> describe_plan(const Plan& plan, const store::Manifest& earlier) {
-  std::vector<std::pair<std::string, std::vector<std::string>>> lines;
-  for (const Step& step : plan.steps) {
-    if (is_bookkeeping(step.name()) || serves_report(step.name()) ||
-        (step.declaration.tables.empty() && !step.writes))
-      continue;
-    std::string fate = step.writes ? "to run" : step.reused != nullptr ? "still valid" : "not asked for";
-    if (!step.lacks.empty()) fate = "skipped for lack of " + step.lacks;
-    if (!step.writes && step.reused == nullptr && earlier.find(step.name()) != nullptr)
-      fate += " (earlier results no longer fit, and go)";
-    auto line = std::ranges::find(lines, fate, &decltype(lines)::value_type::first);
-    if (line == lines.end()) line = lines.insert(line, {fate, {}});
-    line->second.push_back(step.name());
+namespace {
+
+std::vector<std::string> sources_of(const Job& job, const std::string& job_file) {
+  std::set<std::string> paths{job_file};
+  for (const auto& entry : job.inputs) {
+    for (const input::Layout& layout : entry.second) {
+      for (const input::InputFile& file : layout.files) paths.insert(file.path);
+    }
   }
-  std::vector<std::string> texts;
-  texts.reserve(lines.size());
-  for (const auto& [fate, stages] : lines)
-    texts.push_back(fmt::format("{}: {}", fate, fmt::join(stages, ", ")));
-  return texts;
+  std::vector<std::string> sources;
+  sources.reserve(paths.size());
+  for (const std::string& path : paths) sources.push_back(std::filesystem::proximate(path, job.output));
+  return sources;
 }
+
+}  // namespace
 
 void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   const double started = now();
@@ -80,6 +77,7 @@ void run_job(comm::World& world, Stages stages, const RunOptions& options) {
   const std::string csv = timings.gather_csv(world);
   if (folder) {
     if (has_work) replace_file(job.output + "/timings.csv", csv);
+    manifest.sources = sources_of(job, options.job);
     folder->commit(std::move(manifest));
     options.after_commit(job.output);
   }

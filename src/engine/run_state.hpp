@@ -10,9 +10,6 @@
 
 namespace fareflow::engine {
 
-class Checkpoints;
-class SavedReading;
-
 /// What the parts of the engine share during one run. Stages see it only through their Context.
 struct RunState {
   comm::World& world;
@@ -38,27 +35,5 @@ struct RunState {
     return {world.size(), static_cast<int>((per_rank + waves - 1) / waves)};
   }
 };
-
-/// From the first to the last day of an input's records: service days for cards.
-DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job);
-
-/// The job's, unless the cards' records have dates alone: those read as midnight, and would belong to the day
-/// before.
-Seconds service_day_start_for(const Job& job, const Inputs& inputs);
-
-/// Collective. Reads the whole file of the manifest's last stage, and says if a checksum differs. The other
-/// stages are there for the ids.
-bool is_intact(RunState& run, store::Manifest manifest);
-
-/// Reads every input of the job into the run's buckets, from where `saved` ends, and builds its calendar.
-void ingest(RunState& run, SavedReading& saved, Checkpoints& checkpoints);
-
-/// The built-in calendars and the calendar files as one. Throws if a built-in one lacks a year that is
-/// reported.
-Calendar build_calendar(const Job& job, const Inputs& inputs);
-
-/// Runs the plan's steps in as few passes over the buckets as their needs allow, and returns the entries of
-/// all stages that the new manifest is to hold.
-std::vector<store::StageEntry> run_steps(RunState& run, Plan& plan, Checkpoints& checkpoints);
 
 }  // namespace fareflow::engine

@@ -103,10 +103,7 @@ Setting clock_setting(std::string key, Seconds& field, std::string about) {
     field = input::parse_clock(fold(text)).value_or(-1);
     return field >= 0 && field <= kDay;
   };
-  const auto show = [&field] {
-    return fmt::format("{:02}:{:02}", field / kHour, field / kMinute % 60) +
-           (field % kMinute != 0 ? fmt::format(":{:02}", field % kMinute) : "");
-  };
+  const auto show = [&field] { return field % kMinute != 0 ? format_clock(field) : format_minute(field); };
   return {std::move(key), std::move(about), "a time of day, HH:MM", assign, show};
 }
 

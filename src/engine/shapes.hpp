@@ -85,4 +85,9 @@ std::vector<Result> spread(Context& context, std::size_t tasks, Work work) {
   return results;
 }
 
+/// spread(), for a method that takes a ShareOut.
+inline auto over_ranks(Context& context) {
+  return [&context](std::size_t tasks, const auto& work) { return spread(context, tasks, work); };
+}
+
 }  // namespace fareflow::engine

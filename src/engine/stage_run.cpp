@@ -18,11 +18,8 @@ int bytes_for(std::int64_t largest) {
 /// as long as computing them, so their size matters.
 void fit_column(store::ColumnSchema& column, const Inputs& inputs, const Space* space) {
   using enum store::Type;
-  std::vector<std::int64_t> rows(kBuckets);
-  for (const RowPile& pile : space != nullptr ? std::span(space->piles) : std::span<const RowPile>{}) {
-    std::ranges::transform(pile.rows, rows, rows.begin(), std::plus{});
-  }
-  input::TimeRange times{0, 0};
+  const std::vector<std::int64_t> rows = space != nullptr ? space->rows_of() : std::vector<std::int64_t>(1);
+  TimeRange times{0, 0};
   for (const LoadedInput& loaded : inputs.loaded) times.merge(loaded.account.all_times);
   if (column.domain) column.names = inputs.names.sorted[index(*column.domain)];
 

@@ -1,6 +1,7 @@
+#include "engine/verify.hpp"
+
 #include <fmt/format.h>
 
-#include "engine/run_state.hpp"
 #include "store/results.hpp"
 
 namespace fareflow::engine {

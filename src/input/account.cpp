@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -47,6 +48,8 @@ void Account::merge(const Account& other) {
   for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
   main_times.merge(other.main_times);
   all_times.merge(other.all_times);
+  for (const auto& [day, rows] : other.by_day) by_day[day].merge(rows);
+  clock_step = std::gcd(clock_step, other.clock_step);
 }
 
 void Account::ignore(const std::string& reason, std::int64_t rows) {

@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <string>
 #include <tuple>
 
-#include "core/time.hpp"
+#include "core/days.hpp"
 #include "input/schema.hpp"
 #include "input/spelling.hpp"
 
@@ -21,18 +20,18 @@ struct Reject {
   std::string reason;
 };
 
-struct TimeRange {
-  Seconds first = std::numeric_limits<Seconds>::max();
-  Seconds last = std::numeric_limits<Seconds>::min();
+/// The records of one mode on one service day.
+struct DayRows {
+  std::int64_t rows = 0;
+  TimeRange times;
 
-  bool empty() const { return first > last; }
-  void merge(TimeRange other) {
-    first = std::min(first, other.first);
-    last = std::max(last, other.last);
+  void merge(const DayRows& other) {
+    rows += other.rows;
+    times.merge(other.times);
   }
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & first & last;
+    archive & rows & times;
   }
 };
 
@@ -65,6 +64,9 @@ struct Account {
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
+  /// Of an input of records, by Layout::day_start. Tickets and counts pass for the metro's.
+  std::map<std::pair<Day, Mode>, DayRows> by_day;
+  Seconds clock_step = 0;  ///< the longest that divides every count's time of day
 
   /// Whether some main time is more than a date.
   bool has_clock() const;
@@ -75,7 +77,7 @@ struct Account {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive & read & ignored & rejected & emptied & passed_over & ignored_for & causes & emptied_for;
-    archive & clues & main_times & all_times;
+    archive & clues & main_times & all_times & by_day & clock_step;
   }
 };
 

@@ -217,6 +217,9 @@ Heading find_heading(const Grid& grid, const InputSchema& schema, const Layout& 
   constexpr std::size_t kUsable = 1'000'000;
   constexpr std::size_t kPerName = 10'000;
   const std::size_t width = usual_width(grid, 0);
+  // Under a wrong separator, such as the bar within a path of stations, the rows are of many widths.
+  const bool is_even = 2 * std::ranges::count(grid, width, &Grid::value_type::size) > std::ssize(grid);
+  const std::size_t shape = std::min(width, kPerName / 2 - 1) + (is_even && width > 1 ? kPerName / 2 : 0);
   Heading best{.problem = "the file is empty"};
   for (std::size_t row = 0; row < grid.size() && !best.problem.empty(); ++row) {
     if (filled_width(grid[row]) == 0) continue;
@@ -227,8 +230,7 @@ Heading find_heading(const Grid& grid, const InputSchema& schema, const Layout& 
     // Below a record that was taken for the header, there is none.
     if (best.is_record && heading.score == 0) continue;
     heading.row = row;
-    heading.score =
-        (heading.problem.empty() ? kUsable : 0) + heading.score * kPerName + std::min(width, kPerName - 1);
+    heading.score = (heading.problem.empty() ? kUsable : 0) + heading.score * kPerName + shape;
     if (heading.score > best.score) best = std::move(heading);
   }
   if (best.problem.empty()) fit_width(best, grid);

@@ -19,6 +19,11 @@
 namespace fareflow::input {
 namespace {
 
+constexpr std::string_view kSetTimezone =
+    "and days and hours are counted by the local clock. Set `timezone`, such as Asia/Shanghai, or UTC to "
+    "take "
+    "the times as they are";
+
 /// Normalised, and without the quotes that stay on a cell where a space comes before them.
 std::string clean(std::string_view cell) {
   cell = cell.substr(0, cell.find_last_not_of('\0') + 1);  // a database's field of fixed width
@@ -28,10 +33,11 @@ std::string clean(std::string_view cell) {
   return normalise(quoted ? bare.substr(1, bare.size() - 2) : cell);
 }
 
-/// Whether it is sure to need no cleaning: at least 5 bytes, all of them ASCII from `0` on.
+/// Whether it is sure to need no cleaning: at least 5 bytes, all of them ASCII from `0` on, and no backtick
+/// to guard it.
 bool is_plain(std::string_view text) {
   constexpr std::uint64_t kOnes = 0x0101010101010101;
-  if (text.size() < 5) return false;
+  if (text.size() < 5 || text.front() == '`') return false;
   std::uint64_t odd = 0;
   const auto inspect = [&](std::uint64_t word) { odd |= word | (word - '0' * kOnes); };
   const char* start = text.data();
@@ -52,6 +58,13 @@ struct Years {
 
   bool hold(Seconds time) const { return time >= first && time < end; }
 };
+
+/// Exports write 0 for an unknown year, and some give a whole date as YYYYMMDD.
+Value year_in(double number) {
+  if (number == 0) return kMissing;
+  const auto whole = static_cast<Value>(number), year = whole >= 10'000'000 ? whole / 10'000 : whole;
+  return static_cast<double>(whole) == number && year >= kFirstYear && year <= kLastYear ? year : kUnreadable;
+}
 
 }  // namespace
 
@@ -109,9 +122,11 @@ void CellReader::read_coded(const CodedCells& cells, Value* values) {
   constexpr Value kUnseen = kUnreadable + 1;
   if (!cells.list || cells.list != code_list_) by_code_.assign(cells.count + 1, kUnseen);
   code_list_ = cells.list;
-  for (std::size_t row = 0; row < cells.codes.size(); ++row) {
-    const std::int32_t code = cells.codes[row];
-    Value& value = by_code_[code + 1];
+  Value* const by_code = by_code_.data() + 1;
+  const std::span<const std::int32_t> codes = cells.codes;
+  for (std::size_t row = 0; row < codes.size(); ++row) {
+    const std::int32_t code = codes[row];
+    Value& value = by_code[code];
     if (value == kUnseen) [[unlikely]] {
       row_ = row;
       const std::string cell = code < 0 ? "" : cells.text(code);
@@ -223,23 +238,27 @@ Value CellReader::read_clock(const std::string& text) {
 
 Value CellReader::read_time(const std::string& text) {
   const ParsedTime parsed = parse_time(fold(text), context_.spelling);
-  if (parsed.needs_order) {
-    stop(fmt::format("'{}' does not show which number is the year. Set {}.date_order to dmy, mdy or ymd",
-                     text, context_.layout.setting));
-  }
+  // One such cell among usual times is a bad cell, and may be an id. Many exceed `max_rejected`.
+  if (!wanted_setting(parsed).empty()) return kUnreadable;
   note(parsed.clues, text);
   if (parsed.clock == kNoTime) return kUnreadable;
   return to_local_clock(parsed.clock, parsed.offset, text);
+}
+
+std::string CellReader::wanted_setting(const ParsedTime& time) const {
+  if (time.needs_order) {
+    return fmt::format("does not show which number is the year. Set {}.date_order to dmy, mdy or ymd",
+                       context_.layout.setting);
+  }
+  return time.counted && !context_.timezone.known() ? fmt::format("counts from 1970 in UTC, {}", kSetTimezone)
+                                                    : "";
 }
 
 Value CellReader::to_local_clock(Seconds clock, std::optional<Seconds> offset, std::string_view text) {
   if (offset && context_.timezone.known()) {
     clock = context_.timezone.local(clock - *offset);
   } else if (offset == 0) {
-    stop(fmt::format(
-        "'{}' is in UTC, and days and hours are counted by the local clock. Set `timezone`, such as "
-        "Asia/Shanghai, or UTC to take the times as they are",
-        text));
+    stop(fmt::format("'{}' is in UTC, {}", text, kSetTimezone));
   }
   return Years().hold(clock) ? clock : kUnreadable;
 }
@@ -258,6 +277,7 @@ Value CellReader::to_value(double number) const {
   constexpr double kLargest = 1e15;
   if (std::isnan(number)) return kMissing;
   if (std::abs(number) >= kLargest) return kUnreadable;
+  if (role_.kind == Kind::year) return year_in(number);
   if (role_.kind != Kind::number && !is_degrees(role_.kind)) {
     const auto whole = static_cast<Value>(number);
     return static_cast<double>(whole) == number && (whole >= 0 || role_.kind != Kind::count) ? whole
@@ -280,7 +300,7 @@ void CellReader::stop(std::string_view message) const {
   throw InputError(fmt::format("{} line {}: {}", context_.file.name, line(), message));
 }
 
-std::string CellReader::complaint() const {
+std::string CellReader::complaint(std::string_view cell) const {
   switch (role_.kind) {
     case Kind::name:
       return fmt::format("is longer than {} bytes, or a spreadsheet's error", Dictionary::kLongestName);
@@ -291,9 +311,14 @@ std::string CellReader::complaint() const {
       return fmt::format("is none of {} (map it under `values`)", fmt::join(role_.choices, ", "));
     case Kind::time:
     case Kind::date:
+      if (std::string wanted = wanted_setting(parse_time(fold(clean(cell)), context_.spelling));
+          !wanted.empty())
+        return wanted;
       return fmt::format("is not a date or time between {} and {}", kFirstYear, kLastYear);
     case Kind::clock:
       return "is not a time of day";
+    case Kind::year:
+      return fmt::format("is not a year between {} and {}", kFirstYear, kLastYear);
     case Kind::count:
       return "is not a whole number from 0 up";
     case Kind::integer:

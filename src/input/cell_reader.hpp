@@ -15,6 +15,7 @@
 namespace fareflow::input {
 
 class Memo;
+struct ParsedTime;
 
 /// Stands among the values for a cell that could not be read.
 inline constexpr Value kUnreadable = kMissing + 1;
@@ -44,7 +45,7 @@ class CellReader {
   void read(Block& block, int column, Value* values, TextPool& texts);
 
   /// Why a cell was kUnreadable, such as "is not a time".
-  std::string complaint() const;
+  std::string complaint(std::string_view cell) const;
 
  private:
   void read_texts(std::span<const std::string_view> cells, Value* values, TextPool& texts);
@@ -56,6 +57,8 @@ class CellReader {
   Value read_name(const std::string& text);
   Value read_choice(const std::string& text) const;
   Value read_time(const std::string& text);
+  /// Empty unless the time could be read with a setting that the job lacks.
+  std::string wanted_setting(const ParsedTime& time) const;
   Value read_clock(const std::string& text);
   Value read_number(std::string_view text);
   Value to_value(double number) const;

@@ -224,27 +224,4 @@ void Converter::hash_other_columns() {
   }
 }
 
-void Converter::note_times() {
-  bool main = true;
-  for (std::size_t role = 0; role < schema_.roles.size(); ++role) {
-    if (schema_.roles[role].kind != Kind::time && schema_.roles[role].kind != Kind::date) continue;
-    const std::vector<Value>& times = harvest_.rows.values[role];
-    TimeRange range;
-    for (std::size_t row = first_row_; row < times.size(); ++row) {
-      if (times[row] != kMissing) range.merge({times[row], times[row]});
-    }
-    harvest_.account.all_times.merge(range);
-    if (!std::exchange(main, false)) continue;
-    harvest_.account.main_times.merge(range);
-    if (range.empty()) continue;
-    constexpr std::size_t kBeyondChance = 10;
-    const auto read = std::span(times).subspan(first_row_);
-    if (std::ranges::any_of(read, [](Value time) { return time != kMissing && time % kDay != 0; })) {
-      context_.clues.seen |= kNotMidnight;
-    } else if (read.size() >= kBeyondChance) {
-      context_.clues.seen |= kManyMidnights;
-    }
-  }
-}
-
 }  // namespace fareflow::input

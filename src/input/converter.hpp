@@ -65,7 +65,12 @@ class Converter {
   /// True, and counted, for a blank row, a repeated header or a total.
   bool passes_over(const std::vector<std::string>& cells, std::int64_t line, bool faulty);
   bool repeats_header(const std::vector<std::string>& cells, std::int64_t line) const;
+
+  // When the rows fall: converter_days.cpp.
+  /// Refuses or drops the rows that the layout's earlier results hold. Returns how many it dropped.
+  std::int64_t drop_held_rows();
   void note_times();
+  void note_main_times(std::span<const Value> times, TimeRange range);
 
   const InputSchema& schema_;
   FileKey file_;
@@ -84,6 +89,7 @@ class Converter {
   std::deque<std::string> made_texts_;
   enum class Fate : std::uint8_t { kept, doubtful, dropped };
   std::vector<Fate> fates_;
+  std::vector<DayRows> days_;  ///< of the block, by day and mode
 };
 
 }  // namespace fareflow::input

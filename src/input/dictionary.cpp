@@ -74,8 +74,7 @@ Value Dictionary::local_number(Domain domain, std::string_view name) {
   if (added) {
     if (entries.names.size() >= kMostNames) {
       throw InputError(fmt::format(
-          "more than {} different names of one kind, such as '{}': does a role point to the wrong column?",
-          kMostNames, name));
+          "more than {} different names of one kind: does a role point to the wrong column?", kMostNames));
     }
     entries.names.push_back(&entry->first);
     entries.shared.push_back(kUnshared);

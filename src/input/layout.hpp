@@ -6,12 +6,16 @@
 #include <string>
 #include <vector>
 
+#include "core/days.hpp"
 #include "core/geography.hpp"
 
 namespace fareflow::input {
 
 enum class DateOrder { unknown, dmy, mdy, ymd };
 enum class DecimalMark { unknown, point, comma };
+
+/// What an update does with a record from a time that the earlier results hold.
+enum class Overlap { refuse, skip, add };
 
 enum class Format { delimited, json_lines, parquet, xlsx, xls, gtfs, osm };
 enum class Compression { none, gzip, zstd, bzip2 };
@@ -48,6 +52,9 @@ struct Layout {
   DecimalMark decimal = DecimalMark::unknown;
   Coordinates coordinates = Coordinates::wgs84;
   std::string timezone;
+  Seconds day_start = 0;                 ///< of the service day, for the cards' records
+  std::shared_ptr<const HeldDays> held;  ///< in an update
+  Overlap overlap = Overlap::refuse;
   ColumnMap columns;
   std::map<std::string, ColumnMap> when;  ///< by action
   std::map<std::string, std::string> constants;

@@ -123,12 +123,16 @@ std::optional<Seconds> scan_clock(Scanner& text) {
   bool afternoon = text.take({"下午"});
   const std::size_t digits = text.digits_ahead();
   if (digits == 0 || digits == 3 || digits > 6) return std::nullopt;
+  // Oracle writes 08.00.00. With one dot it could be a decimal number.
+  const bool dotted = digits <= 2 && text.rest().size() > digits + 4 && text.rest()[digits] == '.' &&
+                      text.rest()[digits + 3] == '.';
+  const std::string_view colon = dotted ? "." : ":";
   int hour = text.number(digits == 5 ? 1 : 2).value;
   Number minute;
   Number second;
-  if (digits > 2 || text.take({":", "时", "点"})) {
+  if (digits > 2 || text.take({colon, "时", "点"})) {
     minute = text.number(2);
-    if (digits > 4 || text.take({":", "分"})) second = text.number(2);
+    if (digits > 4 || text.take({colon, "分"})) second = text.number(2);
     if (minute.digits == 0 && digits <= 2 && !text.rest().empty()) return std::nullopt;
     if (second.digits > 0 && text.take({".", ","})) text.skip_digits();
     text.take({"秒"});
@@ -179,17 +183,17 @@ ParsedTime parse_time(std::string_view text, const Spelling& spelling) {
     if (compact.clock != kNoTime && digits == 10) compact.clues |= kHourStamp;
     if (compact.clock != kNoTime) return compact;
   }
-  // A spreadsheet counts days from 1899-12-30. Smaller numbers than 1927's are taken for mistakes.
-  constexpr Day kSerialOf1970 = 25569;
   // Milliseconds before 1979 would also spell times with a year of two digits.
   constexpr double kFirstMillisecond = 3e11;
   ParsedTime result;
+  // Smaller serials than 1927's are taken for mistakes.
   if (digits == 5) result.clock = std::llround(*number * kDay) - start_of(kSerialOf1970);
   if (digits == 9 || digits == 10) result = {static_cast<Seconds>(*number), 0, kEpoch};
   if (digits <= 13 && *number >= kFirstMillisecond) result = {static_cast<Seconds>(*number / 1000), 0};
   if (digits == 16 || digits == 19) {  // microseconds and nanoseconds, which a double would round
     result = {static_cast<Seconds>(*plain_number(text.substr(0, 10))), 0};
   }
+  result.counted = result.offset.has_value();
   // One damaged 2019013207 is no proof of seconds since 1970.
   if (digits == 10 && !spelling.epoch && *number >= 1.9e9 && *number < 2.101e9 && text[4] <= '1' &&
       text[6] <= '3' && text[8] <= '2')

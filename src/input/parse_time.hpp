@@ -14,6 +14,7 @@ struct ParsedTime {
   std::optional<Seconds> offset;  ///< from UTC, if the text gives one; 0 for a count since 1970
   std::uint32_t clues = 0;
   bool needs_order = false;  ///< its year has two digits, and could be any of the three numbers
+  bool counted = false;      ///< a plain number, taken to count from 1970
 };
 
 /// A date or a time in any spelling that docs/input.md lists. The text is folded (core/text.hpp).

@@ -10,6 +10,10 @@ Column Rows::operator[](std::string_view role) const {
   return {values[place].empty() ? nullptr : values[place].data(), &texts};
 }
 
+Column Rows::optional(std::string_view role) const {
+  return schema->find(role) >= 0 ? (*this)[role] : Column(nullptr, &texts);
+}
+
 int Rows::compare(std::size_t first, std::size_t second) const {
   for (std::size_t role = 0; role < values.size(); ++role) {
     if (values[role].empty()) continue;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/columns.hpp"
+#include "core/records.hpp"
 #include "input/schema.hpp"
 
 namespace fareflow::input {
@@ -31,6 +32,11 @@ class Column {
   const TextPool* texts_;
 };
 
+/// `mode` where the row gives one, else what its action implies.
+inline Mode mode_of_row(const Column& mode, const Column& action, std::size_t row) {
+  return mode.code(row, mode_of(action.code(row, Action::entry)));
+}
+
 /// Typed rows of one input.
 struct Rows {
   const InputSchema* schema = nullptr;
@@ -43,6 +49,8 @@ struct Rows {
 
   /// It searches by name, so take the column before a loop over rows.
   Column operator[](std::string_view role) const;
+  /// The same, but a role that the input lacks reads as missing.
+  Column optional(std::string_view role) const;
   /// Orders two rows by their values, role by role: negative, zero or positive.
   int compare(std::size_t first, std::size_t second) const;
   void clear();

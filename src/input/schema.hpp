@@ -18,6 +18,7 @@ enum class Kind {
   date,   ///< kept as the time of its midnight
   clock,  ///< a time of day, or an hour
   integer,
+  year,
   count,     ///< an integer that is not negative
   sequence,  ///< an integer; without a column, the row's place in its files
   number,

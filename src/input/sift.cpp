@@ -1,4 +1,4 @@
-// The Converter's second half: which rows stay, and the account of those that do not.
+// The Converter's second part: which rows stay, and the account of those that do not.
 #include <algorithm>
 #include <cmath>
 
@@ -80,6 +80,9 @@ void Converter::sift() {
   for (const BrokenRow& row : block_->broken) settle_broken(row);
   harvest_.account.read += static_cast<std::int64_t>(count - dropped) + ignored;
   harvest_.account.ignore("its action is `ignore`", ignored);
+  const std::int64_t held = drop_held_rows();
+  harvest_.account.ignore("the earlier results hold that time", held);
+  dropped += held;
   if (dropped == 0) return;
 
   rows.size -= dropped;
@@ -159,8 +162,8 @@ void Converter::empty_cells(std::size_t row) {
 
 std::pair<std::string, std::string> Converter::complaints(int role, std::size_t row) {
   const std::string& name = schema_.roles[role].name;
-  const std::string complaint = readers_[role].complaint();
-  return {name + " " + complaint, fmt::format("{} '{}' {}", name, excerpt(text_of(role, row)), complaint)};
+  const std::string text = text_of(role, row), complaint = readers_[role].complaint(text);
+  return {name + " " + complaint, fmt::format("{} '{}' {}", name, excerpt(text), complaint)};
 }
 
 std::string Converter::text_of(int role, std::size_t row) {
@@ -176,12 +179,16 @@ std::string Converter::text_of(int role, std::size_t row) {
 }
 
 void Converter::settle_broken(const BrokenRow& row) {
-  if (!row.reason.empty()) return reject(row.line, row.reason, row.reason);
-  if (passes_over(row.cells, row.line, true)) return;
-  const std::string spread =
-      row.lines > 1 ? fmt::format(", over {} lines: is a quote not closed?", row.lines) : "";
-  reject(row.line, "the row has more or fewer fields than the others",
-         fmt::format("the row has {} fields, not {}{}", row.cells.size(), binding_.width, spread));
+  if (!row.reason.empty()) {
+    reject(row.line, row.reason, row.reason);
+  } else if (passes_over(row.cells, row.line, true)) {
+    return;
+  } else {
+    const std::string spread =
+        row.lines > 1 ? fmt::format(", over {} lines: is a quote not closed?", row.lines) : "";
+    reject(row.line, "the row has more or fewer fields than the others",
+           fmt::format("the row has {} fields, not {}{}", row.cells.size(), binding_.width, spread));
+  }
   for (std::int64_t below = 1; below < row.records; ++below) {
     reject(row.line + below, "the row lies within a stray quote",
            fmt::format("the row lies within a quote that opens on line {}", block_->first_line + row.line));

@@ -26,7 +26,7 @@ struct Candidates {
 /// Sums of degrees for some Candidates. Those of separate baskets add up, in any order.
 struct ItemsetCounts {
   std::int64_t baskets = 0;
-  std::int64_t pairings = 0;  ///< pairs of items within baskets: no more distinct pairs can occur
+  std::int64_t pairings = 0;  ///< pairs within baskets, counted with the items: no more distinct ones occur
   SparseCounts items;
   SparseCounts pairs;  ///< by `first * paired.size() + second`, both places in Candidates::paired
   std::vector<std::int64_t> sets;

@@ -16,9 +16,6 @@ struct Route {
   double wait_seconds = 0;  ///< half a headway for each train boarded
   double metres = 0;
   int changes = 0;
-
-  /// From the first platform to the last.
-  double seconds() const { return run_seconds + walk_seconds + wait_seconds; }
 };
 
 /// Sums everything but the cost.

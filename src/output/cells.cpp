@@ -27,17 +27,6 @@ char* write_known_date(char* out, Day day) {
   return std::ranges::copy(known.text, out).out;
 }
 
-/// Hours run on past 24.
-char* write_clock(char* out, Seconds time) {
-  const auto seconds = static_cast<unsigned>(time);
-  for (const unsigned part : {seconds / 3600 % 100, seconds / 60 % 60, seconds % 60}) {
-    *out++ = static_cast<char>('0' + part / 10);
-    *out++ = static_cast<char>('0' + part % 10);
-    *out++ = ':';
-  }
-  return out - 1;
-}
-
 }  // namespace
 
 bool is_number(store::Type type) {
@@ -108,6 +97,19 @@ std::string_view as_utf8(std::string_view text, std::string& scratch) {
     text.remove_prefix(std::max<std::ptrdiff_t>(bytes, 1));
   }
   return scratch;
+}
+
+void append_json_string(std::string& json, std::string_view text) {
+  std::string scratch;
+  json += '"';
+  for (const char c : as_utf8(text, scratch)) {
+    if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\' || c == '<') {
+      fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<int>(c));
+    } else {
+      json += c;
+    }
+  }
+  json += '"';
 }
 
 std::optional<std::size_t> find_column(const store::TableSchema& table, std::string_view name) {

@@ -29,6 +29,9 @@ std::string cell_text(const store::Batch& batch, std::size_t row, std::size_t co
 /// `text`, or a copy in `scratch` with U+FFFD for each byte that is not UTF-8, as in some files' names.
 std::string_view as_utf8(std::string_view text, std::string& scratch);
 
+/// With `<` escaped too, so that no text can close a page's script or open a comment in it.
+void append_json_string(std::string& json, std::string_view text);
+
 std::optional<std::size_t> find_column(const store::TableSchema& table, std::string_view name);
 /// Throws an InputError that lists the columns if there is none of this name.
 std::size_t column_of(const store::TableSchema& table, std::string_view name);

@@ -51,14 +51,24 @@ void write_all(int descriptor, std::string_view bytes, const std::string& name) 
 
 void write_standard_output(std::string_view bytes) { write_all(STDOUT_FILENO, bytes, "to standard output"); }
 
-std::string folder_outside(const std::string& results, const std::string& file) {
+void keep_standard_output_secret() {
+  struct stat status{};
+  if (fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode))
+    fchmod(STDOUT_FILENO, status.st_mode & S_IRWXU);
+}
+
+std::string folder_outside(const store::Results& results, const std::string& file) {
   namespace fs = std::filesystem;
   const fs::path folder = fs::weakly_canonical(fs::absolute(file)).parent_path();
   if (!fs::is_directory(folder)) throw InputError("there is no folder " + folder.string());
-  if (fs::equivalent(folder, results)) {
+  if (fs::equivalent(folder, results.folder())) {
     throw InputError(
         file +
         " would lie in the results folder, which the next run would then refuse: choose another place");
+  }
+  for (std::error_code absent; const std::string& source : results.manifest().sources) {
+    if (fs::equivalent(file, fs::path(results.folder()) / source, absent))
+      throw InputError(file + " is an input of the run, and would be lost: choose another name");
   }
   return folder;
 }

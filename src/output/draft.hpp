@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "store/results.hpp"
+
 namespace fareflow::output {
 
 /// Takes the next bytes of a file.
@@ -11,8 +13,12 @@ using Write = std::function<void(std::string_view)>;
 
 void write_standard_output(std::string_view bytes);
 
-/// The folder that `file` is to lie in. It must exist, and be another than `results`.
-std::string folder_outside(const std::string& results, const std::string& file);
+/// If standard output is a file, it becomes readable by its owner alone.
+void keep_standard_output_secret();
+
+/// The folder that `file` is to lie in. It must exist, and be another than that of the results. Nor may the
+/// file be one that they were made from.
+std::string folder_outside(const store::Results& results, const std::string& file);
 
 /// A file that takes its name only when it is whole. An error or a signal removes it, and leaves an earlier
 /// file of that name as it was. There is one at a time.

@@ -78,11 +78,11 @@ const FileFormat& format_of(const std::string& file) {
                                fmt::join(kFileFormats | std::views::transform(&FileFormat::ending), " ")));
 }
 
-Choice choice_of(const ExportOptions& options) {
+Choice choice_of(const ExportOptions& options, const store::Results& results) {
   Choice choice{options.columns, options.rows};
   if (options.pseudonyms || !options.key_file.empty())
     choice.pseudonyms = read_pseudonym_key(options.key_file);
-  if (!options.file.empty()) choice.spill.folder = folder_outside(options.results, options.file);
+  if (!options.file.empty()) choice.spill.folder = folder_outside(results, options.file);
   if (!options.scratch.empty()) {
     if (!fs::is_directory(options.scratch)) throw InputError("there is no folder " + options.scratch);
     choice.spill.folder = options.scratch;
@@ -96,7 +96,7 @@ std::vector<std::string> export_table(const ExportOptions& options) {
   const store::Results results(options.results);
   const FileFormat& format = options.file.empty() ? kFileFormats[0] : format_of(options.file);
   if (!options.by.empty() && format.ending != ".omx") throw InputError("--by is for files that end in .omx");
-  const Choice choice = choice_of(options);
+  const Choice choice = choice_of(options, results);
   // A feed's dates are those of its service, and its rows those of the timetables.
   Selection table(results, options.table, format.ending == ".zip" ? Choice{} : choice);
 
@@ -104,6 +104,7 @@ std::vector<std::string> export_table(const ExportOptions& options) {
   if (table.filter().widens_to_years())
     notes.push_back(options.table + " is by year, so it shows the whole years that those dates touch");
   if (options.file.empty()) {
+    if (table.schema().secret) keep_standard_output_secret();
     write_csv(table, Audience::programs, write_standard_output);
     return notes;
   }

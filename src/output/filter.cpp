@@ -103,6 +103,7 @@ void Filter::add_dates(const store::TableSchema& table, DayRange days) {
   } else if (!date_columns_.empty()) {
     first_date_ = start_of(days.first);
     last_date_ = start_of(days.last + 1) - 1;
+    leg_column_ = find_column(table, "leg");
   } else if (const auto year = find_column(table, "year")) {
     date_columns_ = {*year};
     first_date_ = year_of(days.first);
@@ -130,10 +131,18 @@ std::partial_ordering Filter::compare(const store::Batch& batch, std::size_t row
   return number <=> std::clamp(number, operand.first, operand.last);
 }
 
+Value Filter::date_in(const store::Batch& batch, std::size_t row) const {
+  Value date = kMissing;
+  for (const std::size_t column : date_columns_) date = date == kMissing ? batch.value(row, column) : date;
+  return date;
+}
+
 bool Filter::keeps(const store::Batch& batch, std::size_t row) const {
   if (!date_columns_.empty()) {
-    Value date = kMissing;
-    for (const std::size_t column : date_columns_) date = date == kMissing ? batch.value(row, column) : date;
+    Value date = date_in(batch, row);
+    // A gap goes with the ticket before it, or at a ring's start with the one after it.
+    if (date == kMissing && leg_column_)
+      date = date_in(batch, batch.value(row, *leg_column_) > 1 ? row - 1 : row + 1);
     if (date < first_date_ || date > last_date_) return false;
   }
   return std::ranges::all_of(conditions_, [&](const Condition& condition) {

@@ -28,6 +28,8 @@ class Filter {
 
   bool keeps_all() const { return conditions_.empty() && date_columns_.empty(); }
   bool keeps(const store::Batch& batch, std::size_t row) const;
+  /// Whether a row may be dated by its neighbour, so that no batch may cut through a person.
+  bool needs_whole_people() const { return leg_column_.has_value(); }
   /// Whether the dates cut through a year of a table that knows only years.
   bool widens_to_years() const { return widens_to_years_; }
 
@@ -53,8 +55,11 @@ class Filter {
   static std::partial_ordering compare(const store::Batch& batch, std::size_t row, std::size_t column,
                                        const Operand& operand);
 
+  Value date_in(const store::Batch& batch, std::size_t row) const;
+
   std::vector<Condition> conditions_;
   std::vector<std::size_t> date_columns_;  ///< the first that is known dates the row
+  std::optional<std::size_t> leg_column_;  ///< of a ring, whose gaps have no time
   Value first_date_ = 0;                   ///< in those columns' unit
   Value last_date_ = 0;
   bool widens_to_years_ = false;

@@ -89,7 +89,7 @@ void Selection::read(const std::vector<std::size_t>& columns, const store::Table
   Relay relay(schema, visit);
   const std::vector<store::ColumnSchema>& stored = table_->schema().columns;
   const bool is_whole = filter_.keeps_all() && columns == columns_of(table_->schema(), {});
-  table_->for_each_piece([&](const store::Batch& batch) {
+  const auto pass_on = [&](const store::Batch& batch) {
     store::Batch& chosen = relay.filling();
     chosen.texts = batch.texts;
     if (is_whole) {
@@ -103,7 +103,8 @@ void Selection::read(const std::vector<std::size_t>& columns, const store::Table
         chosen.values[cell] = batch.ids[chosen.values[cell]];
     }
     relay.pass();
-  });
+  };
+  filter_.needs_whole_people() ? table_->for_each_batch(pass_on) : table_->for_each_piece(pass_on);
   relay.wait();
 }
 

@@ -1,7 +1,6 @@
 #include "output/sorter.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <cstring>
 #include <queue>
 #include <utility>
@@ -96,11 +95,7 @@ void Sorter::sort() {
 
 void Sorter::write_run() {
   sort();
-  if (spill_.folder.empty()) {
-    const char* temporary = std::getenv("TMPDIR");
-    spill_.folder = temporary != nullptr && *temporary != 0 ? temporary : "/var/tmp";  // /tmp may be memory
-  }
-  if (!file_) file_.emplace(File::scratch(spill_.folder));
+  if (!file_) file_.emplace(File::scratch(spill_.folder.empty() ? temporary_folder() : spill_.folder));
   std::int64_t end = run_bounds_.back();
   std::string piece;
   for (const Entry& entry : entries_) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/hash.hpp"
 #include "output/cells.hpp"
 
 namespace fareflow::output {
@@ -50,27 +49,14 @@ std::string_view Totals::key_of(const store::Batch& batch, std::size_t row) {
   return {key_.data(), size};
 }
 
-std::uint32_t& Totals::slot_of(std::string_view key) {
-  for (std::size_t probe = hash_bytes(key);; ++probe) {
-    std::uint32_t& slot = slots_[probe & (slots_.size() - 1)];
-    if (slot == 0 || texts_[keys_[slot - 1]] == key) return slot;
-  }
-}
-
 std::uint32_t Totals::find_or_add(std::string_view key) {
-  if (texts_.bytes.size() + (keys_.size() + sums_.size() + slots_.size() / 2) * sizeof(Value) > budget_)
+  if (texts_.bytes.size() + (keys_.size() + sums_.size() + groups_.bucket_count() / 2) * sizeof(Value) >
+      budget_)
     move_to_sorter();
-  if (2 * keys_.size() >= slots_.size()) {
-    slots_.assign(2 * slots_.size(), 0);
-    for (std::uint32_t group = 0; group < keys_.size(); ++group) slot_of(texts_[keys_[group]]) = group + 1;
-  }
-  std::uint32_t& slot = slot_of(key);
-  if (slot == 0) {
-    keys_.push_back(texts_.add(key));
-    sums_.resize(sums_.size() + width_);
-    slot = keys_.size();
-  }
-  return slot;
+  if (const auto known = groups_.find(key); known != groups_.end()) return *known;
+  keys_.push_back(texts_.add(key));
+  sums_.resize(sums_.size() + width_);
+  return *groups_.insert(static_cast<std::uint32_t>(keys_.size())).first;
 }
 
 void Totals::group_by(const store::TableSchema& table, std::vector<std::size_t> columns) {
@@ -105,7 +91,7 @@ void Totals::move_to_sorter() {
   texts_.bytes.clear();
   keys_.clear();
   sums_.clear();
-  std::ranges::fill(slots_, 0);
+  groups_.clear();
   std::ranges::fill(by_codes_, 0);
 }
 

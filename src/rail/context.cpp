@@ -21,6 +21,7 @@ std::array<float, 3> in_space(Position position) {
 Context::Context(const Calendar& calendar, DayRange observed, std::span<const Position> cities,
                  const SeasonSettings& seasons)
     : observed_(observed),
+      watched_(observed),
       first_(new_year(year_of(observed.first)) - kMarginDays),
       last_index_(new_year(year_of(std::max(observed.first, observed.last)) + 1) + kMarginDays - first_),
       days_(last_index_ + 1) {

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include <boost/serialization/version.hpp>
+
 #include "core/calendar.hpp"
 #include "core/geography.hpp"
 #include "core/records.hpp"
@@ -64,6 +66,10 @@ class Context {
           const SeasonSettings& seasons = {});
 
   DayRange observed() const { return observed_; }
+  /// From when to when nobody could have travelled unseen: the observed days, unless the first or last are
+  /// strays.
+  DayRange watched() const { return watched_; }
+  void watch(DayRange days) { watched_ = days; }
   /// The observed days of a year in which a ticket departs.
   DayRange observed_in(int year) const { return years_[year - days_.front().year]; }
   /// Exact up to two months outside the observed years.
@@ -86,8 +92,13 @@ class Context {
   float nearest_km(City city) const { return nearest_km_[index(city)]; }
 
   template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
+  void serialize(Archive& archive, unsigned version) {
     archive & observed_ & first_ & last_index_ & days_ & years_ & cities_ & nearest_km_;
+    if (version > 0) {
+      archive & watched_;
+    } else {
+      watched_ = observed_;
+    }
   }
 
  private:
@@ -95,6 +106,7 @@ class Context {
   void mark_holidays(const Calendar& calendar, const SeasonSettings& seasons);
 
   DayRange observed_;
+  DayRange watched_;
   Day first_ = 0;
   int last_index_ = 0;
   std::vector<DayFacts> days_;
@@ -114,3 +126,5 @@ inline Seconds pause_between(const Ticket& before, const Ticket& after) {
 inline float in_days(Seconds time) { return static_cast<float>(time) * (1.0F / kDay); }
 
 }  // namespace fareflow::rail
+
+BOOST_CLASS_VERSION(fareflow::rail::Context, 1)

@@ -131,7 +131,7 @@ void Evidence::gather_year(std::span<const Ticket> history, const TravelYear& ye
   if (first == 0) {
     const Seconds departure = history[first].departure;
     candidates[0].add(
-        edge(start_of(context_.observed().first), departure, context_.at(departure).tide > 0, observed));
+        edge(start_of(context_.watched().first), departure, context_.at(departure).tide > 0, observed));
   } else {
     add_pause<true>(history[first - 1], history[first], in(history[first - 1].to), candidates[0], observed);
   }
@@ -143,7 +143,7 @@ void Evidence::gather_year(std::span<const Ticket> history, const TravelYear& ye
   }
   Candidate& destination = candidates[ends_[last].to];
   if (last + 1 == std::ssize(history)) {
-    destination.add(edge(end_of(history[last]), start_of(context_.observed().last + 1),
+    destination.add(edge(end_of(history[last]), start_of(context_.watched().last + 1),
                          context_.at(history[last].departure).tide < 0, observed));
   } else {
     add_pause<true>(history[last], history[last + 1], destination, in(history[last + 1].from), observed);

@@ -8,7 +8,7 @@ namespace {
 
 /// Pauses of one passenger repeat the same habits, so past this many each further one tells less.
 constexpr float kIndependentTickets = 4;
-constexpr float kHabitTickets = 10;
+constexpr float kHalfHabitTickets = 10;
 /// A mover's new home is one of about this many cities that the passenger has a tie to.
 constexpr float kPlacesToMoveTo = 4;
 
@@ -58,7 +58,7 @@ void ResidenceFinder::score(const TravelYear& year, City native) {
   for (const Candidate& c : candidates) total.add(c);
   const auto tickets = static_cast<float>(year.tickets);
   // Shares show a habit, which takes several tickets.
-  const float habit = (tickets - 1) / (tickets + kHabitTickets);
+  const float habit = (tickets - 1) / (tickets + kHalfHabitTickets);
   const Presence per = {
       .ordinary_days = habit * settings_.ordinary_weight / total.ordinary_days,
       .weekend_nights = habit * settings_.weekend_weight / total.weekend_nights,

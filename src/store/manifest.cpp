@@ -75,8 +75,20 @@ const StageEntry* Manifest::find(const std::string& stage) const {
   return found == stages.end() ? nullptr : &*found;
 }
 
+std::pair<const StageEntry*, const TableEntry*> Manifest::find_table(std::string_view table) const {
+  for (const StageEntry& stage : stages) {
+    for (const TableEntry& entry : stage.tables) {
+      if (entry.schema.name == table) return {&stage, &entry};
+    }
+  }
+  return {};
+}
+
 std::string to_json(const Manifest& manifest) {
-  Json json{{"fareflow_format", kFormatVersion}, {"job", manifest.job}, {"stages", Json::array()}};
+  Json json{{"fareflow_format", kFormatVersion},
+            {"job", manifest.job},
+            {"sources", manifest.sources},
+            {"stages", Json::array()}};
   for (const StageEntry& stage : manifest.stages) json["stages"].push_back(write_stage(stage));
   return json.dump(1, ' ', false, Json::error_handler_t::replace) + "\n";
 }
@@ -89,6 +101,7 @@ Manifest manifest_from_json(const std::string& json, const std::string& path) {
     version = root.at("fareflow_format");
     if (version <= kFormatVersion) {
       manifest.job = root.at("job");
+      manifest.sources = root.value("sources", manifest.sources);
       for (const Json& stage : root.at("stages")) manifest.stages.push_back(read_stage(stage));
       return manifest;
     }

@@ -4,6 +4,8 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "store/schema.hpp"
@@ -44,8 +46,11 @@ struct StageEntry {
 struct Manifest {
   std::string job;  ///< the settings that the run had, as YAML
   std::vector<StageEntry> stages;
+  std::vector<std::string> sources;  ///< the job file and its inputs, from the results folder
 
   const StageEntry* find(const std::string& stage) const;
+  /// Both are null if there is no such table.
+  std::pair<const StageEntry*, const TableEntry*> find_table(std::string_view table) const;
 };
 
 std::string to_json(const Manifest& manifest);

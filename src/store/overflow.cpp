@@ -122,18 +122,16 @@ class Overflow {
   std::size_t total_bytes_ = 0;
 };
 
-/// A fault for each 4 KiB of a large array would often take as long as the work on it.
-void ask_for_huge_pages(char* array, std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 << 20;
-  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array) % kHugePage;
-  if (bytes >= skipped + kHugePage)
-    madvise(array + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
-}
-
 /// Never destroyed: memory is freed to the last.
 std::atomic<Overflow*> overflow = nullptr;
 
 }  // namespace
+
+void ask_for_huge_pages(char* array, std::size_t bytes) {
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array) % kHugePageBytes;
+  if (bytes >= skipped + kHugePageBytes)
+    madvise(array + skipped, (bytes - skipped) / kHugePageBytes * kHugePageBytes, MADV_HUGEPAGE);
+}
 
 void overflow_past(std::size_t budget_bytes, const std::string& scratch_folder) {
   struct sigaction action{};

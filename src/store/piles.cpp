@@ -4,16 +4,14 @@
 #include <cstring>
 #include <utility>
 
-#include <sys/mman.h>
-
 #include "core/buckets.hpp"
+#include "store/overflow.hpp"
 
 namespace fareflow::store {
 namespace {
 
 constexpr std::size_t kPageBytes = 4096;
-/// One huge page of the system: a fault for each 4 KiB would cost more than parsing them did.
-constexpr std::size_t kSlabBytes = 2 << 20;
+constexpr std::size_t kSlabBytes = kHugePageBytes;
 
 }  // namespace
 
@@ -91,7 +89,7 @@ char* Piles::take_page() {
     char* slab =
         slabs_.emplace_back(static_cast<char*>(std::aligned_alloc(kSlabBytes, kSlabBytes)), &std::free).get();
     if (slab == nullptr) throw std::bad_alloc();
-    madvise(slab, kSlabBytes, MADV_HUGEPAGE);
+    ask_for_huge_pages(slab, kSlabBytes);
     for (std::size_t end = kSlabBytes; end > 0; end -= kPageBytes)
       free_pages_.push_back(slab + end - kPageBytes);
   }

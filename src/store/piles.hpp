@@ -29,7 +29,6 @@ class Piles {
   void make_room();
 
   std::size_t size(int pile, int bucket) const { return piles_[pile][bucket].size; }
-  std::int64_t spilled_bytes() const { return spilled_bytes_; }
 
  private:
   struct Extent {

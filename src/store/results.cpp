@@ -14,15 +14,6 @@
 namespace fareflow::store {
 namespace {
 
-const StageEntry* stage_with(std::string_view table, const Manifest& manifest) {
-  for (const StageEntry& stage : manifest.stages) {
-    if (std::ranges::any_of(stage.tables,
-                            [&](const TableEntry& entry) { return entry.schema.name == table; }))
-      return &stage;
-  }
-  return nullptr;
-}
-
 Manifest committed_in(const std::string& folder) try {
   const std::string path = folder + "/" + kManifestName;
   return manifest_from_json(read_file(path), path);
@@ -40,22 +31,20 @@ Results::Results(std::string folder, Manifest manifest)
     std::erase_if(stage.tables, [](const TableEntry& entry) { return entry.schema.name.starts_with('.'); });
 }
 
-bool Results::has(std::string_view table) const { return stage_with(table, manifest_) != nullptr; }
+bool Results::has(std::string_view table) const { return manifest_.find_table(table).first != nullptr; }
 
 std::int64_t Results::file_bytes(std::string_view table) const {
-  return has(table) ? stage_with(table, manifest_)->file_bytes : 0;
+  return has(table) ? manifest_.find_table(table).first->file_bytes : 0;
 }
 
 std::unique_ptr<TableReader> Results::open(std::string_view table) const {
+  if (const auto [stage, entry] = manifest_.find_table(table); entry != nullptr) {
+    auto ids = entry->schema.ids.empty() ? nullptr : open(entry->schema.ids);
+    return std::make_unique<TableReader>(folder_ + "/" + stage->file, *entry, std::move(ids));
+  }
   std::vector<std::string> known;
-  for (const StageEntry& stage : manifest_.stages) {
-    for (const TableEntry& entry : stage.tables) {
-      if (entry.schema.name == table) {
-        auto ids = entry.schema.ids.empty() ? nullptr : open(entry.schema.ids);
-        return std::make_unique<TableReader>(folder_ + "/" + stage.file, entry, std::move(ids));
-      }
-      known.push_back(entry.schema.name);
-    }
+  for (const StageEntry& stage : shown_.stages) {
+    for (const TableEntry& entry : stage.tables) known.push_back(entry.schema.name);
   }
   throw InputError(fmt::format("{} has no table '{}'; the nearest is '{}', and `fareflow tables` lists all",
                                folder_, table, nearest(table, known)));

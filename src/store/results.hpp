@@ -64,6 +64,7 @@ class Results {
   /// Some of the folder's stages, which need not be committed.
   Results(std::string folder, Manifest manifest);
 
+  const std::string& folder() const { return folder_; }
   /// Without the tables whose names start with a dot. Those are kept for later runs, and open by name alone.
   const Manifest& manifest() const { return shown_; }
   /// Of the file that holds the table, and others of its stage.

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "engine/shapes.hpp"
+#include "stages/bus/placer.hpp"
 #include "stages/bus/products.hpp"
 #include "stages/metro/trip_products.hpp"
 
@@ -54,7 +55,7 @@ class Boardings : public ReduceStage<Misfits> {
       for (std::size_t row = rows.starts[card]; row < rows.starts[card + 1]; ++row) rows_.push_back(row);
     }
     for (const std::size_t row : rows_) {
-      if (mode_of_tap(mode, action, row) != Mode::bus) continue;
+      if (input::mode_of_row(mode, action, row) != Mode::bus) continue;
       bus::Whereabouts record = records[row];
       const bus::FoundStop found = placer_.find(record);
       const bool placed = found.stop != LineStop::none;

@@ -29,7 +29,8 @@ class BusOd : public TallyStage {
                   real("trips", "on all such days; they add up to the line's boardings")}},
                 {"bus_loads",
                  "A row for each line, direction, kind of day, period of boarding and section with riders.",
-                 {name<Line>("line"), name<Label>("direction"), days, column::clock("start"),
+                 {name<Line>("line"), name<Label>("direction"), days,
+                  column::clock("start", "past 24:00 in the small hours"),
                   integer("sequence", "of the section's first stop"), name<Station>("from_station"),
                   name<Station>("to_station"), real("passengers", "on a mean day of that kind")}}}};
   }
@@ -37,8 +38,9 @@ class BusOd : public TallyStage {
   TallyShape tally_shape(Context& context) override {
     map_ = &context.get<bus::StopMap>();
     days_ = context.reported({"taps", "trips"});
-    for (Day day = days_.first; day <= days_.last; ++day) ++day_counts_[context.calendar().is_workday(day)];
-    periods_ = static_cast<int>((kDay + period_seconds_ - 1) / period_seconds_);
+    day_counts_ = context.count_full_days({"taps", "trips"}, Mode::bus);
+    periods_ =
+        static_cast<int>((context.service_days().start + kDay + period_seconds_ - 1) / period_seconds_);
     std::int64_t stops = 0, hops = 0;
     for (const LineStop stop : map_->bus_stops().stops()) {
       stops = std::max<std::int64_t>(stops, map_->line((*map_)[stop].line).size());
@@ -55,13 +57,13 @@ class BusOd : public TallyStage {
       if (trip.mode != Mode::bus || trip.entry_time == kNoTime) continue;
       const Day day = context.service_day(trip.entry_time);
       const auto from = static_cast<int>(trip.entry_stop), to = static_cast<int>(trip.exit_stop);
-      const bool on_line = from >= 0 && to > from && to < map_->after(trip.entry_stop).end;
-      const bool placed = on_line || (from >= 0 && trip.doubt == Doubt::none);
+      const bool on_line = map_->joins(trip.entry_stop, trip.exit_stop);
+      const bool placed = map_->is_on_line(trip);
       const Line line = placed ? (*map_)[trip.entry_stop].line : trip.line;
       if (!days_.contains(day) || map_->line(line).size() == 0) continue;
       const bool traced = on_line && !(trip.confidence < min_confidence_);
       tally.add({line, calendar.is_workday(day), placed ? from - map_->line(line).first + 1 : 0,
-                 on_line ? to - from : 0, time_of_day(trip.entry_time) / period_seconds_},
+                 on_line ? to - from : 0, (trip.entry_time - start_of(day)) / period_seconds_},
                 1, traced ? 0 : 1);
     }
   }
@@ -91,7 +93,7 @@ class BusOd : public TallyStage {
       od.add(from.line, from.direction, working, from.sequence, from.station, to.sequence, to.station,
              flow.traced, rounded_to(flow.trips, 1000));
     }
-    for (int period = 0; period < periods_; ++period) {
+    for (int period = 0; period < periods_ && day_counts_[working] > 0; ++period) {
       for (int stop = line.first; stop + 1 < line.end; ++stop) {
         const double load =
             rounded_to(expansion.loads[period][stop - line.first] / day_counts_[working], 1000);

@@ -45,7 +45,11 @@ class BusRoutes : public ReduceStage<Riderships> {
                  {route, service, integer("point"), real("lat"), real("lon")}},
                 {"bus_route_streets",
                  "A row for each street that a route follows, in order. Empty without `roads`.",
-                 {route, service, integer("order"), integer("street"), text("name"), real("metres")}}}};
+                 {route, service, integer("order"), integer("street"), text("name"), real("metres")}},
+                {"bus_calendar",
+                 "A row for each weekday off and each weekend day that is worked, from the records' first "
+                 "day on.",
+                 {date("date"), choice("runs", {"no", "yes"})}}}};
   }
 
   void begin(Context& context) override {
@@ -73,10 +77,19 @@ class BusRoutes : public ReduceStage<Riderships> {
       riders += routes[route].riders;
       buses += buses_for(routes[route]);
     }
+    write_calendar(context);
     context.note(fmt::format("{} routes serve {} commuters with {} buses", routes.size(), riders, buses));
   }
 
  private:
+  static void write_calendar(Context& context) {
+    const Day end = new_year(kLastYear + 1);
+    for (Day day = context.reported({"taps", "trips"}).first; day < end; ++day) {
+      const bool worked = context.calendar().is_workday(day);
+      if (worked != (weekday_of(day) < 5)) context.table("bus_calendar").add(day, worked);
+    }
+  }
+
   std::int64_t buses_for(const bus::Ridership& riders) const { return (riders.riders + seats_ - 1) / seats_; }
 
   std::array<bus::Departures, 2> departures(const bus::Ridership& riders,

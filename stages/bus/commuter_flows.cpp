@@ -5,7 +5,6 @@ namespace {
 
 using namespace engine;
 
-/// Its places are the groups of stops, and after them the stations, for those that are not on the map.
 class CommuterFlows : public TallyStage {
  public:
   Declaration declare() override {
@@ -28,25 +27,17 @@ class CommuterFlows : public TallyStage {
   }
 
   void count(Bucket& bucket, Tally& tally) override {
-    const auto place = [&](const bus::Anchor& anchor) {
-      return anchor.stop != LineStop::none ? index(map_->group(anchor.stop))
-                                           : map_->groups() + index(anchor.station);
-    };
+    const auto place = [&](const bus::Anchor& anchor) { return map_->site_of(anchor.stop, anchor.station); };
     for (const bus::Commute& commute : bucket.get<Commutes>()) {
       if (commute.found()) tally.add({place(commute.home), place(commute.work)});
     }
   }
 
   void visit(Bucket& bucket) override {
-    const auto record = [&](std::size_t place) {
-      return place < map_->groups()
-                 ? (*map_)[map_->centre(static_cast<bus::Group>(place))]
-                 : bus::StopRecord{.station = static_cast<Station>(place - map_->groups())};
-    };
     const Cells& cells = bucket.cells();
     store::Table& table = bucket.table("commuter_flows");
     for (std::size_t cell = 0; cell < cells.size(); ++cell) {
-      const bus::StopRecord home = record(cells.place(cell)[0]), work = record(cells.place(cell)[1]);
+      const bus::StopRecord home = map_->site(cells.place(cell)[0]), work = map_->site(cells.place(cell)[1]);
       table.add(home.station, work.station, home.position.lat, home.position.lon, work.position.lat,
                 work.position.lon, cells.count(cell));
     }

@@ -29,7 +29,7 @@ struct CardCounts {
 std::int64_t taps_of(std::span<const Trip> trips, const bus::WorkingDays& days) {
   std::int64_t taps = 0;
   for (const Trip& trip : trips) {
-    if (!days.days.contains(days.day_of(trip.known_time()))) continue;
+    if (!days.days.contains(days.service.of(trip.known_time()))) continue;
     taps += trip.entry_time != kNoTime && (trip.inferred & kEntryTime) == 0;
     taps += trip.exit_time != kNoTime && (trip.inferred & kExitTime) == 0;
   }

@@ -22,7 +22,8 @@ class Commuters : public BucketStage {
         .needs = {from_stage("journeys"), from_stage("trips")},
         .settings =
             {choice_setting("method", s.method, {"stays", "apriori"}, "`apriori` is the paper's method."),
-             setting("min_share", s.min_share, "A commute shows on this share of the working days.", kShare),
+             setting("min_share", s.min_share,
+                     "A commute shows on this share of the working days with records.", kShare),
              setting("min_days", s.min_days, "And on at least this many; by `stays`, with one journey more.",
                      kFromOne),
              setting("return_share", s.return_share, "The share for someone seen only on the way home.",
@@ -58,8 +59,8 @@ class Commuters : public BucketStage {
 
   void begin(Context& context) override {
     map_ = &context.get<bus::StopMap>();
-    const bus::WorkingDays days{&context.calendar(), context.reported({"taps", "trips"}),
-                                context.job().service_day_start};
+    const bus::WorkingDays days{context.service_days(), context.reported({"taps", "trips"}),
+                                context.count_full_days({"taps", "trips"})[1]};
     context.provide(CommuteSearch{days, settings_});
     stays_.emplace(*map_, days, settings_);
     apriori_.emplace(*map_, days, settings_);

@@ -1,3 +1,4 @@
+#include "stages/bus/placer.hpp"
 #include "stages/bus/products.hpp"
 #include "stages/metro/products.hpp"
 

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "stages/bus/placer.hpp"
 #include "stages/bus/route_products.hpp"
 
 namespace fareflow::stages {

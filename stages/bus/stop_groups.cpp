@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "stages/bus/placer.hpp"
 #include "stages/bus/products.hpp"
 
 namespace fareflow::stages {

@@ -42,7 +42,7 @@ class CrowdingStage : public ReduceStage<PairTrips> {
   }
 
   void finish(Context& context, PairTrips trips) override {
-    context.provide(Crowding{metro::estimate_crowding(context.get<network::MetroGraph>(), {}, trips)});
+    context.provide(Crowding{metro::estimate_crowding(context.get<network::MetroGraph>(), trips)});
   }
 
  private:

@@ -60,42 +60,4 @@ inline std::string spell_fuzzy(const metro::Periods& periods) {
   return spell(periods) + " " + std::to_string(periods.fuzziness);
 }
 
-/// Calls `visit(const metro::DayTrip&)` for the bucket's trips and counts within the job's period.
-/// `station_counts` would count the passengers of the other inputs again, so it serves only where there are
-/// none.
-template <class Visit>
-void for_each_day_trip(const engine::Bucket& bucket, const Visit& visit) {
-  const engine::Context& context = bucket.context();
-  const DayRange period = context.job().period;
-  if (const Trips* trips = bucket.find<Trips>()) {
-    for (const Trip& trip : trips->items) {
-      const Day day = context.service_day(trip.known_time());
-      if (period.contains(day)) visit(metro::day_trip_of(trip, day));
-    }
-  }
-  if (bucket.space() != engine::kCounts) return;
-
-  const Seconds day_start = context.job().service_day_start;
-  const auto visit_counts = [&](std::string_view input, std::string_view from, std::string_view to,
-                                std::string_view count) {
-    const engine::BucketRows& rows = bucket.rows(input);
-    const input::Column date = rows["date"], clock = rows["time"], passengers = rows[count];
-    const input::Column origin = rows[from.empty() ? to : from], destination = rows[to.empty() ? from : to];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      metro::DayTrip trip{.day = day_of(date[row]), .passengers = passengers[row], .counted = true};
-      if (!period.contains(trip.day) || trip.passengers <= 0) continue;
-      if (!from.empty()) trip.entry.station = origin.code<Station>(row);
-      if (!to.empty()) trip.exit.station = destination.code<Station>(row);
-      // A count's date is its service day, so the small hours come at the end.
-      if (clock.has(row))
-        (from.empty() ? trip.exit : trip.entry).time = clock[row] + (clock[row] < day_start ? kDay : 0);
-      visit(trip);
-    }
-  };
-  visit_counts("od_counts", "origin", "destination", "trips");
-  if (context.has("taps") || context.has("trips") || context.has("od_counts")) return;
-  visit_counts("station_counts", "station", "", "entries");
-  visit_counts("station_counts", "", "station", "exits");
-}
-
 }  // namespace fareflow::stages

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#include "core/error.hpp"
 #include "stages/metro/ledger_stage.hpp"
 
 namespace fareflow::stages {
@@ -47,19 +46,11 @@ class DaySamples : public LedgerStage<metro::DayLedgers> {
                        settings_.max_matrix_stations);
   }
 
-  void adopt(const Context& context, metro::DayLedgers& kept, std::span<const Station> codes,
-             const metro::DayLedgers& fresh) const override {
+  void adopt(const Context& context, metro::DayLedgers& kept, std::span<const Station> codes) const override {
     kept.stations.recode_rows(codes);
     if (!book_->keeps_matrix()) kept.matrix = {};
     kept.matrix.recode_rows(codes);
     kept.matrix.recode_columns(codes, context.names().count<Station>());
-    for (const Day day : fresh.days()) {
-      const auto [less, more] = std::minmax({kept.stations.total(day), fresh.stations.total(day)});
-      if (less <= kEdgeShare * more) continue;
-      throw InputError(
-          fmt::format("{} already holds {}: list the day under replace_days, or leave it out of the inputs",
-                      context.job().previous, format_date(day)));
-    }
   }
 
   void finish(Context& context, metro::DayLedgers ledgers) override {
@@ -82,9 +73,6 @@ class DaySamples : public LedgerStage<metro::DayLedgers> {
   }
 
  private:
-  /// An export by calendar date holds a few trips of the service day before; more than this is no such edge.
-  static constexpr double kEdgeShare = 0.1;
-
   metro::DayBookSettings settings_;
   DayMethod method_ = DayMethod::shares;
   std::optional<metro::DayBook> book_;

@@ -66,7 +66,7 @@ class DayTypes : public GlobalStage {
              setting("classes", settings_.classes,
                      "For the paper's method; 0 takes the number on which its trees agree."),
              setting("min_day_share", settings_.min_day_share,
-                     "A day with a smaller share of the median day's trips is an outlier.", {0, 0.99}),
+                     "A day with a smaller share of a usual day's trips is an outlier.", {0, 0.99}),
              setting("closed_passengers", settings_.closed_passengers,
                      "An unused station is closed once it has missed this many."),
              setting("drift_days", settings_.drift_days,
@@ -111,7 +111,7 @@ class DayTypes : public GlobalStage {
       types.push_back(analyses[i].types);
       if (types.back().empty()) continue;
       const SeriesName name(context, book.legs(), all[i]);
-      write_types(context, name, types.back(), types.front().back().day);
+      write_types(context, name, types.back(), analyses.front().leaves.back());
       write_evidence(context, name, analyses[i]);
     }
     context.provide(std::move(types));

@@ -85,7 +85,7 @@ class Devices : public FitStage<metro::Sighting> {
     const input::Column device = taps["device"], station = taps["station"], mode = taps["mode"],
                         action = taps["action"];
     for (std::size_t row = 0; row < taps.size; ++row) {
-      if (device.has(row) && station.has(row) && mode_of_tap(mode, action, row) == Mode::metro)
+      if (device.has(row) && station.has(row) && input::mode_of_row(mode, action, row) == Mode::metro)
         sightings.push_back({device.code<Device>(row), station.code<Station>(row)});
     }
   }

@@ -9,7 +9,7 @@ namespace fareflow::stages {
 namespace {
 
 /// Raise it when any kept counts change their layout.
-constexpr std::uint64_t kLayoutVersion = 2;
+constexpr std::uint64_t kLayoutVersion = 3;
 
 std::string seal(const engine::Context& context, std::string_view basis) {
   return fmt::format("{:016x}", hash_bytes(basis, combine(kLayoutVersion, context.job().service_day_start)));

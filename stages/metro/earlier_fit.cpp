@@ -38,7 +38,7 @@ std::string RepairSource::earlier_fit(const engine::Context& context) const {
   return common > 1 || (common == 1 && fitted.size() == 1) ? results : "";
 }
 
-FittedRides::FittedRides(const engine::Context& context, const StoredDays& stored, metro::ServiceDays days)
+FittedRides::FittedRides(const engine::Context& context, const StoredDays& stored, ServiceDays days)
     : days_(days) {
   constexpr std::int64_t kReadBytes = 4 << 20;  // of the file, most of which is the table `trips`
   const store::Results results = open_stored(context.job(), stored);

@@ -34,13 +34,13 @@ struct RepairSource {
 /// The cards' rides as an earlier fit saw them.
 class FittedRides {
  public:
-  FittedRides(const engine::Context& context, const StoredDays& stored, metro::ServiceDays days);
+  FittedRides(const engine::Context& context, const StoredDays& stored, ServiceDays days);
 
   /// Valid until the next call. Reading is fastest if the buckets rise.
   std::span<const metro::Ride> of(const engine::Bucket& bucket, std::size_t card);
 
  private:
-  metro::ServiceDays days_;
+  ServiceDays days_;
   std::vector<Station> codes_;
   std::unique_ptr<store::TableReader> reader_;
   int buckets_per_read_;

@@ -41,7 +41,7 @@ class ExpressStops : public GlobalStage {
   void run(Context& context) override {
     const auto& book = context.get<metro::DayBook>();
     const auto& graph = context.get<network::MetroGraph>();
-    std::vector<Day> days = book.ledgers.legs.days();
+    std::vector<Day> days = book.ledgers.legs.full_days();
     const auto worked = [&](Day day) { return context.calendar().is_workday(day); };
     if (std::ranges::any_of(days, worked)) std::erase_if(days, std::not_fn(worked));
     const std::vector<double> passengers = book.mean_leg_passengers(days);

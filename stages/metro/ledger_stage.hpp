@@ -6,6 +6,7 @@
 #include "engine/shapes.hpp"
 #include "metro/days/trip_queue.hpp"
 #include "stages/metro/day_products.hpp"
+#include "stages/metro/day_trips.hpp"
 #include "stages/metro/earlier.hpp"
 
 namespace fareflow::stages {
@@ -31,7 +32,7 @@ class LedgerStage : public engine::Stage {
       for (const Day day : kept.days()) {
         if (!context.job().keeps_earlier(day)) kept.drop(day);
       }
-      adopt(context, kept, station_codes(context, store::Results(context.job().previous)), total);
+      adopt(context, kept, station_codes(context, store::Results(context.job().previous)));
       kept.add(std::exchange(total, {}));
       total = std::move(kept);
     }
@@ -46,9 +47,8 @@ class LedgerStage : public engine::Stage {
   virtual void count(std::span<const metro::DayTrip> trips, Ledgers& into) = 0;
   /// See keep_counts().
   virtual std::string basis(const engine::Context& context) const = 0;
-  /// Gives an update's `kept` ledgers today's station `codes`, before `fresh` is added to them.
-  virtual void adopt(const engine::Context& context, Ledgers& kept, std::span<const Station> codes,
-                     const Ledgers& fresh) const = 0;
+  /// Gives an update's `kept` ledgers today's station `codes`.
+  virtual void adopt(const engine::Context& context, Ledgers& kept, std::span<const Station> codes) const = 0;
   virtual void finish(engine::Context& context, Ledgers total) = 0;
 
  private:

@@ -1,6 +1,6 @@
 #include "engine/stage.hpp"
+#include "stages/metro/day_trips.hpp"
 #include "stages/metro/earlier.hpp"
-#include "stages/metro/products.hpp"
 
 namespace fareflow::stages {
 namespace {
@@ -34,25 +34,13 @@ class Od : public TallyStage {
   }
 
   void count(Bucket& bucket, Tally& tally) override {
-    if (const Trips* trips = bucket.find<Trips>()) {
-      for (const Trip& trip : trips->items) {
-        const Day day = bucket.context().service_day(trip.known_time());
-        if (!days_.contains(day) || trip.entry_station == Station::none || trip.exit_station == Station::none)
-          continue;
-        const bool inferred = (trip.inferred & (kEntryStation | kExitStation)) != 0;
-        tally.add({day - days_.first, trip.mode, trip.entry_station, trip.exit_station}, 1,
-                  inferred ? kInferred : kObserved);
-      }
-    }
-    if (bucket.space() != kCounts) return;
-    const BucketRows& rows = bucket.rows("od_counts");
-    const input::Column date = rows["date"], origin = rows["origin"], destination = rows["destination"],
-                        trips = rows["trips"];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      const Day day = day_of(date[row]);
-      if (days_.contains(day) && trips[row] > 0)
-        tally.add({day - days_.first, Mode::metro, origin[row], destination[row]}, trips[row], kObserved);
-    }
+    for_each_day_trip(bucket, [&](const metro::DayTrip& trip) {
+      if (trip.entry.station == Station::none || trip.exit.station == Station::none ||
+          !days_.contains(trip.day))
+        return;
+      tally.add({trip.day - days_.first, trip.mode, trip.entry.station, trip.exit.station}, trip.passengers,
+                trip.filled ? kInferred : kObserved);
+    });
   }
 
   void count_earlier(Context& context, int first, int end, Tally& tally) override {

@@ -1,5 +1,6 @@
 #include "engine/stage.hpp"
 #include "stages/metro/day_products.hpp"
+#include "stages/metro/day_trips.hpp"
 #include "stages/metro/earlier.hpp"
 
 namespace fareflow::stages {
@@ -39,7 +40,7 @@ class OdByPeriod : public TallyStage {
       tally.add(
           {trip.day - days_.first, period_of(trip.entry.time != kNoTime ? trip.entry.time : trip.exit.time),
            trip.entry.station, trip.exit.station, trip.mode},
-          trip.passengers, trip.observed() ? 0 : 1);
+          trip.passengers, trip.filled ? 1 : 0);
     });
   }
 

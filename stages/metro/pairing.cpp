@@ -1,7 +1,6 @@
-#include <algorithm>
 
 #include "engine/stage.hpp"
-#include "stages/bus/products.hpp"
+#include "stages/bus/placer.hpp"
 #include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
@@ -13,13 +12,15 @@ struct TapColumns {
   TapColumns(const BucketRows& of, const BusPlacer& by) : rows(of), placer(by) {}
 
   Tap operator[](std::size_t row) const {
+    static_assert(Tap::kUnordered == kMissing);
     Tap tap{.time = time[row],
+            .order = order[row],
             .fare = fare.number(row),
             .station = station.code<Station>(row),
             .line = line.code<Line>(row),
             .device = device.code<Device>(row),
             .action = action.code(row, Action::entry),
-            .mode = mode_of_tap(mode, action, row),
+            .mode = input::mode_of_row(mode, action, row),
             .card_type = card_type.code(row, CardType::unknown)};
     if (tap.mode == Mode::bus) placer.place(whereabouts[row], tap);
     return tap;
@@ -63,8 +64,7 @@ std::int64_t append_distinct(const Columns& columns, std::size_t card, std::vect
   const BucketRows& rows = columns.rows;
   std::int64_t copies = 0;
   for (std::size_t row = rows.starts[card]; row < rows.starts[card + 1]; ++row) {
-    if (row > rows.starts[card] && columns.time[row] == columns.time[row - 1] &&
-        rows.compare(row, row - 1) == 0) {
+    if (rows.is_copy(card, row, columns.time)) {
       ++copies;
     } else {
       records.push_back(columns[row]);
@@ -78,7 +78,8 @@ class Pairing : public BucketStage {
   Declaration declare() override {
     return {
         .name = "pairing",
-        .about = "Leaves out repeats, and pairs each card's entries with its exits.",
+        .about =
+            "Leaves out repeats, finds the stops of bus taps, and pairs each card's entries with its exits.",
         .visits = {kCards},
         .updates = true,
         .needs = {from_input("taps") | from_input("trips")},
@@ -99,6 +100,7 @@ class Pairing : public BucketStage {
   void begin(Context& context) override {
     if (const DevicePlaces* places = context.find<DevicePlaces>()) places_ = *places;
     placer_ = BusPlacer(context);
+    held_ = context.job().held.get();
   }
 
   void visit(Bucket& bucket) override {
@@ -109,21 +111,19 @@ class Pairing : public BucketStage {
     trips_.clear();
     for (std::size_t card = 0; card < bucket.people().size(); ++card) {
       taps_.clear();
-      const bool numbered = read_by_order(taps, card);
-      if (!numbered) repeated_taps += append_distinct(taps, card, taps_);
-      if (numbered)
-        repeated_taps +=
-            static_cast<std::int64_t>(taps.rows.starts[card + 1] - taps.rows.starts[card] - taps_.size());
+      repeated_taps += append_distinct(taps, card, taps_);
       metro::fill_from_devices(taps_, places_);
-      if (!numbered) metro::sort_taps(taps_);
-      const std::size_t repeats = metro::remove_repeats(taps_, settings_);
-      repeated_taps += static_cast<std::int64_t>(repeats);
-      taps_.resize(taps_.size() - repeats);
-      metro::pair_taps(taps_, settings_, trips_.items, numbered);
+      metro::sort_taps(taps_);
+      repeated_taps += static_cast<std::int64_t>(metro::remove_repeats(taps_, settings_));
+      metro::pair_taps(taps_, settings_, trips_.items);
 
       repeated_trips += append_distinct(given, card, trips_.items);
-      if (!taps_.empty() && given.rows.size > 0)
-        std::ranges::stable_sort(trips_.open(), {}, &Trip::known_time);
+      if (!taps_.empty() && given.rows.size > 0) {
+        const std::size_t also_tapped = metro::merge_trips(trips_.open());
+        repeated_trips += static_cast<std::int64_t>(also_tapped);
+        trips_.items.resize(trips_.items.size() - also_tapped);
+      }
+      if (held_ != nullptr) flag_continued(trips_.open());
       metro::flag_trips(trips_.open(), metro::is_shared_id(taps_, settings_), settings_);
       trips_.close();
     }
@@ -133,22 +133,17 @@ class Pairing : public BucketStage {
   }
 
  private:
-  /// Reads a card's distinct taps, if `order` tells apart all those that share a time.
-  bool read_by_order(const TapColumns& taps, std::size_t card) {
-    const BucketRows& rows = taps.rows;
-    ordered_.clear();
-    for (std::size_t row = rows.starts[card]; row < rows.starts[card + 1]; ++row) {
-      if (!taps.order.has(row)) return false;
-      if (ordered_.empty() || rows.compare(row, row - 1) != 0) ordered_.push_back(row);
-    }
-    const auto key = [&](std::size_t row) { return std::pair(taps.time[row], taps.order[row]); };
-    std::ranges::sort(ordered_, {}, key);
-    if (std::ranges::adjacent_find(ordered_, {}, key) != ordered_.end()) return false;
-    for (const std::size_t row : ordered_) taps_.push_back(taps[row]);
-    return true;
+  /// Files cut at midnight part a trip. The earlier results have filled its entry, so its exit is no new
+  /// trip.
+  void flag_continued(std::span<Trip> trips) const {
+    if (trips.empty() || trips[0].entry_time != kNoTime || trips[0].mode != Mode::metro) return;
+    const TimeRange held = held_->around(trips[0].exit_time, Mode::metro);
+    if (!held.empty() && trips[0].exit_time > held.last &&
+        trips[0].exit_time - held.last <= settings_.max_trip_seconds)
+      trips[0].flags |= kContinued;
   }
 
-  std::vector<std::size_t> ordered_;
+  const HeldDays* held_ = nullptr;
   metro::PairingSettings settings_;
   std::span<const metro::DevicePlace> places_;
   BusPlacer placer_;

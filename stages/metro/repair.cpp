@@ -86,7 +86,7 @@ class Repair : public FitStage<metro::RideSample> {
     const PairedTrips& trips = bucket.get<PairedTrips>();
     metro::RideSample& part = parts.emplace_back();
     for (std::size_t card = 0; card < trips.people(); ++card)
-      part.add_card(trips[card], service_days(bucket.context()));
+      part.add_card(trips[card], bucket.context().service_days());
   }
 
   void train(Context& context, std::vector<metro::RideSample> parts) override {

@@ -2,7 +2,7 @@
 
 #include "engine/stage.hpp"
 #include "metro/routes/loads.hpp"
-#include "stages/metro/products.hpp"
+#include "stages/metro/day_trips.hpp"
 #include "stages/metro/route_products.hpp"
 
 namespace fareflow::stages {
@@ -46,20 +46,12 @@ class RouteDemand : public TallyStage {
           tally.add({from, to, Demand::fares, 0, 0}, std::llround(trip.fare * metro::kFareParts));
       }
     }
-    if (bucket.space() != kCounts) return;
-    const BucketRows& rows = bucket.rows("od_counts");
-    const input::Column date = rows["date"], time = rows["time"], origin = rows["origin"],
-                        destination = rows["destination"], trips = rows["trips"];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      const Day day = day_of(date[row]);
-      if (!days_.contains(day) || trips[row] <= 0) continue;
-      // A count's date is its service day, which ends after midnight.
-      const Seconds clock =
-          time.has(row) ? time[row] + (time[row] < bucket.context().job().service_day_start ? kDay : 0) : 0;
-      tally.add({origin[row], destination[row], time.has(row) ? Demand::counted : Demand::untimed,
-                 day - days_.first, clock / kMinute % kMinutes},
-                trips[row]);
-    }
+    for_each_count(bucket, "od_counts", [&](const metro::DayTrip& row) {
+      const bool timed = row.entry.time != kNoTime;
+      tally.add({row.entry.station, row.exit.station, timed ? Demand::counted : Demand::untimed,
+                 row.day - days_.first, timed ? row.entry.time / kMinute % kMinutes : 0},
+                row.passengers);
+    });
   }
 
   void visit(Bucket& bucket) override {

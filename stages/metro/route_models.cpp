@@ -90,9 +90,8 @@ class RouteModels : public FitStage<TimedTrip> {
       const std::int64_t rows = context.count_rows("taps") + context.count_rows("trips");
       if (rows > sample_rows_) choice_.taps.sampled_share = static_cast<double>(sample_rows_) / rows;
       metro::RouteExamples survey = read_survey(context, routes);
-      estimator = std::make_shared<metro::ShareEstimator>(
-          std::move(routes), std::move(survey), std::move(trips), choice_,
-          [&](std::size_t tasks, const auto& work) { return spread(context, tasks, work); });
+      estimator = std::make_shared<metro::ShareEstimator>(std::move(routes), std::move(survey),
+                                                          std::move(trips), choice_, over_ranks(context));
       saved.routes = estimator->trained().model;
       write_errors(context, *estimator);
     } else {
@@ -163,10 +162,11 @@ class RouteModels : public FitStage<TimedTrip> {
   }
 
   static bool is_timed(const Trip& trip) {
-    return trip.mode == Mode::metro && trip.inferred == 0 && (trip.flags & (kSharedId | kOddDuration)) == 0 &&
-           trip.entry_station != Station::none && trip.exit_station != Station::none &&
-           trip.entry_time != kNoTime && trip.exit_time > trip.entry_time &&
-           trip.exit_time - trip.entry_time <= UINT16_MAX;
+    return trip.mode == Mode::metro && (trip.inferred & (kEntryTime | kExitTime)) == 0 &&
+           !trip.guessed(kEntryStation) && !trip.guessed(kExitStation) &&
+           (trip.flags & (kSharedId | kOddDuration)) == 0 && trip.entry_station != Station::none &&
+           trip.exit_station != Station::none && trip.entry_time != kNoTime &&
+           trip.exit_time > trip.entry_time && trip.exit_time - trip.entry_time <= UINT16_MAX;
   }
 
   static metro::RouteContext describe_network(const Context& context, const SavedRouteModel& saved) {

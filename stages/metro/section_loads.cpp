@@ -1,4 +1,3 @@
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -64,7 +63,10 @@ class SectionLoads : public ReduceStage<Assignment> {
              {choice("outcome", kFateNames), integer("trips"), real("revenue")}}}};
   }
 
-  void begin(Context& context) override { graph_ = &context.get<network::MetroGraph>(); }
+  void begin(Context& context) override {
+    graph_ = &context.get<network::MetroGraph>();
+    interval_ = context.interval_of("od_counts");
+  }
 
   void add(Bucket& bucket, Assignment& totals) override {
     if (!counter_) counter_.emplace(*graph_, period_seconds_, gate_seconds_, totals.loads);
@@ -122,11 +124,6 @@ class SectionLoads : public ReduceStage<Assignment> {
   }
 
   void add_origin(std::span<const Demand> rows, const metro::RouteShares& shares, Assignment& totals) {
-    // Counts do not say how long their intervals are: the longest that fits all their times, up to an hour.
-    std::int32_t interval_minutes = 60;
-    for (const Demand& row : rows) {
-      if (row.kind == Demand::counted) interval_minutes = std::gcd(interval_minutes, row.minute);
-    }
     for (auto row = rows.begin(); row != rows.end();) {
       const Station destination = row->destination;
       const auto pair =
@@ -137,14 +134,14 @@ class SectionLoads : public ReduceStage<Assignment> {
       for (; row != rows.end() && row->destination == destination; ++row) {
         totals.has_fares |= row->kind == Demand::fares;
         (row->kind == Demand::fares ? fare_parts : totals.riders[fate]) += row->amount;
-        if (fate == assigned) add_riders(*row, interval_minutes * kMinute);
+        if (fate == assigned) add_riders(*row);
       }
       totals.fare_parts[fate] += fare_parts;
       if (fate == assigned) counter_->finish_pair(fare_parts);
     }
   }
 
-  void add_riders(const Demand& row, Seconds interval) {
+  void add_riders(const Demand& row) {
     const Seconds start = row.minute * kMinute, middle = start + kMinute / 2;
     if (row.kind == Demand::untimed) counter_->add(row.day, kNoTime, row.amount);
     if (row.kind == Demand::entering) counter_->add(row.day, middle, row.amount);
@@ -152,9 +149,9 @@ class SectionLoads : public ReduceStage<Assignment> {
       counter_->add(row.day, std::max<Seconds>(middle - counter_->journey_seconds(), 0), row.amount);
     if (row.kind != Demand::counted) return;
     // The riders of an interval enter in even groups, one every five minutes.
-    const std::int64_t groups = std::clamp<std::int64_t>(interval / (5 * kMinute), 1, row.amount);
+    const std::int64_t groups = std::clamp<std::int64_t>(interval_ / (5 * kMinute), 1, row.amount);
     for (std::int64_t i = 0; i < groups; ++i) {
-      counter_->add(row.day, start + interval * (2 * i + 1) / (2 * groups),
+      counter_->add(row.day, start + interval_ * (2 * i + 1) / (2 * groups),
                     row.amount * (i + 1) / groups - row.amount * i / groups);
     }
   }
@@ -190,6 +187,7 @@ class SectionLoads : public ReduceStage<Assignment> {
   Seconds period_seconds_ = kHour;
   Seconds gate_seconds_ = 90;
   Seconds service_seconds_ = 18 * kHour;
+  Seconds interval_ = 0;  ///< of the counts
   const network::MetroGraph* graph_ = nullptr;
   std::optional<metro::LoadCounter> counter_;
 };

@@ -31,7 +31,7 @@ class StationFlowsStage : public LedgerStage<metro::DayLedger> {
                         "A row for each day, station and period with passengers.",
                         {date("date"), name<Station>("station"),
                          column::clock("start", "empty for counts without a time"), column::clock("end"),
-                         integer("entries", "observed"), integer("exits", "observed"),
+                         integer("entries", "recorded, or told by the device"), integer("exits", "likewise"),
                          integer("inferred_entries"), integer("inferred_exits"),
                          fraction("mean_inside", "observed passengers, with those who change trains"),
                          fraction("peak_inside", "empty where the input is counts")}}}};
@@ -56,8 +56,8 @@ class StationFlowsStage : public LedgerStage<metro::DayLedger> {
                        settings_.walk_seconds, settings_.wait_seconds, settings_.peak, counted_);
   }
 
-  void adopt(const Context& /*context*/, metro::DayLedger& kept, std::span<const Station> codes,
-             const metro::DayLedger& /*fresh*/) const override {
+  void adopt(const Context& /*context*/, metro::DayLedger& kept,
+             std::span<const Station> codes) const override {
     kept.recode_rows(codes);
   }
 

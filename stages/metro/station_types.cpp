@@ -7,9 +7,9 @@
 #include "engine/models.hpp"
 #include "engine/shapes.hpp"
 #include "learn/statistics.hpp"
-#include "metro/days/settings.hpp"
-#include "stages/metro/products.hpp"
+#include "stages/metro/day_trips.hpp"
 #include "stages/metro/route_products.hpp"
+#include "stages/metro/station_positions.hpp"
 
 namespace fareflow::stages {
 namespace {
@@ -20,11 +20,10 @@ using metro::GateCounts;
 /// The counts are whole numbers, so their sums do not depend on the order.
 struct Gates {
   std::vector<GateCounts> workday, weekend;
-  std::vector<std::uint8_t> days_seen;
 
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & workday & weekend & days_seen;
+    archive & workday & weekend;
   }
 };
 
@@ -103,31 +102,51 @@ class StationTypesStage : public ReduceStage<Gates> {
               choice("feature", metro::kStationFeatureNames), real("loading")}}}};
   }
 
-  Gates start(Context& context) override {
-    days_ = context.reported({"taps", "trips", "od_counts", "station_counts"});
-    const std::vector<GateCounts> none(context.names().count<Station>());
-    return {none, none, std::vector<std::uint8_t>(days_.size())};
-  }
-
   /// `station_counts` describe the same riders as any other input, so they alone are counted if they are
   /// there.
+  Gates start(Context& context) override {
+    at_stations_ = context.has("station_counts");
+    days_ = context.reported({"taps", "trips", "od_counts", "station_counts"});
+    full_.assign(days_.size(), false);
+    for (const Day day : at_stations_ ? context.full_days({"station_counts"})
+                                      : context.full_days({"taps", "trips", "od_counts"}, Mode::metro)) {
+      if (days_.contains(day)) full_[day - days_.first] = true;
+    }
+    const std::vector<GateCounts> none(context.names().count<Station>());
+    return {none, none};
+  }
+
   void add(Bucket& bucket, Gates& gates) override {
-    const Context& context = bucket.context();
-    const bool at_stations = context.has("station_counts");
-    if (const Trips* trips = bucket.find<Trips>()) add_trips(context, trips->items, !at_stations, gates);
-    if (bucket.space() != kCounts) return;
-    const BucketRows& rows = bucket.rows(at_stations ? "station_counts" : "od_counts");
-    const input::Column date = rows["date"], time = rows["time"],
-                        from = rows[at_stations ? "station" : "origin"],
-                        to = rows[at_stations ? "station" : "destination"],
-                        entries = rows[at_stations ? "entries" : "trips"],
-                        exits = rows[at_stations ? "exits" : "trips"];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      GateCounts* const stations = counts_on(context, day_of(date[row]), gates);
-      if (stations == nullptr) continue;
-      const std::size_t slot = time.has(row) ? GateCounts::slot_of(time[row]) : GateCounts::kUntimed;
-      stations[from[row]].entries[slot] += entries[row];
-      stations[to[row]].exits[slot] += exits[row];
+    const Calendar& calendar = bucket.context().calendar();
+    const auto on = [&](Day day) {
+      return (calendar.is_workday(day) ? gates.workday : gates.weekend).data();
+    };
+    const auto add_riders = [&](const metro::DayTrip& trip) {
+      if (trip.mode != Mode::metro || !full_[trip.day - days_.first]) return;
+      const auto slot = [](Seconds time, Seconds otherwise) {
+        return time == kNoTime && otherwise == kNoTime
+                   ? GateCounts::kUntimed
+                   : GateCounts::slot_of(time != kNoTime ? time : otherwise);
+      };
+      const auto& [entry, exit] = std::tie(trip.entry, trip.exit);
+      if (entry.observed())
+        on(trip.day)[index(entry.station)].entries[slot(entry.time, exit.time)] += trip.passengers;
+      if (exit.observed())
+        on(trip.day)[index(exit.station)].exits[slot(exit.time, entry.time)] += trip.passengers;
+    };
+    if (!at_stations_) for_each_card_trip(bucket, add_riders);
+    for_each_count(bucket, at_stations_ ? "station_counts" : "od_counts", add_riders);
+
+    const Trips* trips = bucket.find<Trips>();
+    for (const Trip& trip : trips != nullptr ? std::span(trips->items) : std::span<const Trip>()) {
+      const Day day = bucket.context().service_day(trip.known_time());
+      if (trip.mode != Mode::metro || trip.card_type == CardType::unknown || !days_.contains(day) ||
+          trip.entry_station == Station::none || trip.guessed(kEntryStation) ||
+          !(at_stations_ || full_[day - days_.first]))
+        continue;
+      GateCounts& counts = on(day)[index(trip.entry_station)];
+      ++counts.typed;
+      counts.singles += trip.card_type == CardType::single;
     }
   }
 
@@ -136,16 +155,13 @@ class StationTypesStage : public ReduceStage<Gates> {
       into.workday[i] += from.workday[i];
       into.weekend[i] += from.weekend[i];
     }
-    for (std::size_t i = 0; i < from.days_seen.size(); ++i) into.days_seen[i] |= from.days_seen[i];
   }
 
   void finish(Context& context, Gates gates) override {
     metro::StationUse use{std::move(gates.workday), std::move(gates.weekend)};
     for (int i = 0; i < days_.size(); ++i) {
-      (context.calendar().is_workday(days_.first + i) ? use.workdays : use.weekend_days) +=
-          gates.days_seen[i];
+      (context.calendar().is_workday(days_.first + i) ? use.workdays : use.weekend_days) += full_[i];
     }
-    forget_stray_days(use);
     const network::MetroGraph no_graph;
     const auto* const found = context.find<network::MetroGraph>();
     const network::MetroGraph& graph = found != nullptr ? *found : no_graph;
@@ -176,59 +192,6 @@ class StationTypesStage : public ReduceStage<Gates> {
   }
 
  private:
-  /// The taps after an export's first midnight belong to the day before. They must not stand for its kind of
-  /// day.
-  static void forget_stray_days(metro::StationUse& use) {
-    const auto a_day = [](const std::vector<GateCounts>& stations, int days) {
-      double riders = 0;
-      for (const GateCounts& counts : stations) riders += sum(counts.entries) + sum(counts.exits);
-      return riders / std::max(days, 1);
-    };
-    const double share = metro::DayTypeSettings().min_day_share;
-    const double workday = a_day(use.workday, use.workdays), weekend = a_day(use.weekend, use.weekend_days);
-    if (std::min(workday, weekend) >= share * std::max(workday, weekend)) return;
-    std::ranges::fill(workday < weekend ? use.workday : use.weekend, GateCounts{});
-    (workday < weekend ? use.workdays : use.weekend_days) = 0;
-  }
-
-  /// By station; null outside the period.
-  GateCounts* counts_on(const Context& context, Day day, Gates& gates) const {
-    if (!days_.contains(day)) return nullptr;
-    gates.days_seen[day - days_.first] = 1;
-    return (context.calendar().is_workday(day) ? gates.workday : gates.weekend).data();
-  }
-
-  /// Only the ends that were observed.
-  void add_trips(const Context& context, std::span<const Trip> trips, bool count_riders, Gates& gates) const {
-    for (const Trip& trip : trips) {
-      GateCounts* const stations = trip.mode == Mode::metro
-                                       ? counts_on(context, context.service_day(trip.known_time()), gates)
-                                       : nullptr;
-      if (stations == nullptr) continue;
-      const auto slot = [&](Seconds time) {
-        return GateCounts::slot_of(time != kNoTime ? time : trip.known_time());
-      };
-      if (trip.entry_station != Station::none && (trip.inferred & kEntryStation) == 0) {
-        GateCounts& counts = stations[index(trip.entry_station)];
-        counts.entries[slot(trip.entry_time)] += count_riders;
-        counts.typed += trip.card_type != CardType::unknown;
-        counts.singles += trip.card_type == CardType::single;
-      }
-      if (trip.exit_station != Station::none && (trip.inferred & kExitStation) == 0) {
-        stations[index(trip.exit_station)].exits[slot(trip.exit_time)] += count_riders;
-      }
-    }
-  }
-
-  static std::vector<Position> station_positions(const Context& context) {
-    const input::Rows& rows = context.rows("stations");
-    const input::Column station = rows["station"], lat = rows["lat"], lon = rows["lon"];
-    std::vector<Position> positions(context.names().count<Station>());
-    for (std::size_t row = 0; row < rows.size; ++row)
-      positions[station[row]] = {lat.number(row), lon.number(row)};
-    return positions;
-  }
-
   static std::vector<metro::Place> read_places(const input::Rows& rows) {
     const input::Column category = rows["category"], lat = rows["lat"], lon = rows["lon"];
     std::vector<metro::Place> places;
@@ -290,7 +253,9 @@ class StationTypesStage : public ReduceStage<Gates> {
   std::string model_path_;
   metro::StationFeatureSettings features_;
   metro::StationTypeSettings types_;
+  bool at_stations_ = false;
   DayRange days_;
+  std::vector<bool> full_;  ///< for each of them
 };
 
 }  // namespace

@@ -87,7 +87,8 @@ void StoredTrips::for_each_card(const store::Batch& batch, std::size_t first_row
   const std::size_t card = reader_->column("card"), time = reader_->column("entry_time"),
                     from = reader_->column("entry_station"), to = reader_->column("exit_station"),
                     inferred = reader_->column("inferred"), flags = reader_->column("flags"),
-                    card_type = reader_->column("card_type");
+                    card_type = reader_->column("card_type"), mode = reader_->column("mode"),
+                    confidence = reader_->column("confidence"), exit_by = reader_->column("exit_by");
   for (std::size_t row = first_row; row < end_row; ++row) {
     const Seconds entry = batch.value(row, time);
     if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
@@ -96,9 +97,12 @@ void StoredTrips::for_each_card(const store::Batch& batch, std::size_t first_row
           {.entry_time = entry,
            .entry_station = codes_[batch.value(row, from)],
            .exit_station = codes_[batch.value(row, to)],
+           .confidence = static_cast<float>(to_number(batch.value(row, confidence))),
+           .mode = static_cast<Mode>(batch.value(row, mode)),
            .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
            .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
-           .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
+           .flags = static_cast<std::uint8_t>(batch.value(row, flags)),
+           .alighting = static_cast<Alighting>(batch.value(row, exit_by) + 1)});
     }
     if (trips_.empty() || (row + 1 < end_row && batch.value(row + 1, card) == batch.value(row, card)))
       continue;

@@ -47,7 +47,7 @@ class TimeRules : public GlobalStage {
 
   void run(Context& context) override {
     const auto& flows = context.get<metro::StationFlows>();
-    const std::vector<Day> days = flows.full_days();
+    const std::vector<Day> days = flows.ledger.full_days();
     std::vector<std::pair<double, Station>> busiest;
     for (std::int32_t code = 0; code < std::ssize(context.names().all<Station>()); ++code) {
       const double passengers = sum(flows.passengers(days, Station{code}).values());

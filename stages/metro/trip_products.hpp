@@ -25,15 +25,6 @@ struct RepairPlan {
   std::string earlier_fit;  ///< see RepairSource::earlier_fit()
 };
 
-inline metro::ServiceDays service_days(const engine::Context& context) {
-  return {&context.calendar(), context.job().service_day_start};
-}
-
-/// `mode` where the row gives one, else what its action implies.
-inline Mode mode_of_tap(const input::Column& mode, const input::Column& action, std::size_t row) {
-  return mode.code(row, action.code(row, Action::entry) <= Action::exit ? Mode::metro : Mode::bus);
-}
-
 inline engine::Setting max_taps_setting(int& field) {
   return engine::setting(
       "trips.max_taps_per_day", field,

@@ -68,7 +68,8 @@ class TripsStage : public BucketStage {
                     "the fields that were filled"),
               fraction("confidence",
                        "the chance that the filled stations are right, or for a bus near; empty if none is"),
-              flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration"}),
+              flags("flags", {"same_station", "outside_service", "shared_id", "odd_duration", "companion",
+                              "continued"}),
               name<Line>("line", "as the taps give it, or for a bus as it was inferred"),
               choice("card_type", {"single", "stored"}), name<Label>("direction", "of a bus"),
               choice("entry_by", {"tap", "position", "vehicle"}, "what told a bus ride's first stop"),
@@ -85,13 +86,13 @@ class TripsStage : public BucketStage {
       tracer_.emplace(*map_, tracing->model, tracing->settings);
     }
     const RepairPlan& plan = context.get<RepairPlan>();
-    repairer_.emplace(plan.model, plan.settings, service_days(context), plan.slice);
+    repairer_.emplace(plan.model, plan.settings, context.service_days(), plan.slice);
     if (plan.earlier_fit.empty())
       return save_model(context, stored_here(context.observed({"taps", "trips"})));
     const StoredDays stored =
         carry_over(context.job(), plan.earlier_fit, load_model<StoredDays>(plan.earlier_fit, "trips"));
     save_model(context, stored);
-    fitted_.emplace(context, stored, service_days(context));
+    fitted_.emplace(context, stored, context.service_days());
   }
 
   void visit(Bucket& bucket) override {
@@ -122,8 +123,7 @@ class TripsStage : public BucketStage {
     for (std::size_t card = 0; card < trips_.people(); ++card) {
       for (const Trip& trip : trips_[card]) {
         if (!period.contains(context.service_day(trip.known_time()))) continue;
-        const bool on_line = trip.entry_stop != LineStop::none &&
-                             (trip.doubt == Doubt::none || trip.exit_stop != LineStop::none);
+        const bool on_line = map_ != nullptr && map_->is_on_line(trip);
         const bus::StopRecord* stop = on_line ? &(*map_)[trip.entry_stop] : nullptr;
         const bool own_line = stop != nullptr && (trip.line == Line::none || trip.line == stop->line);
         table.add(card, trip.mode, trip.entry_time, trip.entry_station, trip.exit_time, trip.exit_station,
@@ -137,7 +137,7 @@ class TripsStage : public BucketStage {
   }
 
   void keep_rides(const Bucket& bucket, const PairedTrips& paired) {
-    const metro::ServiceDays days = service_days(bucket.context());
+    const ServiceDays days = bucket.context().service_days();
     store::Table& table = bucket.table(kCardRides);
     for (std::size_t card = 0; card < paired.people(); ++card) {
       rides_.clear();

@@ -15,6 +15,7 @@ inline constexpr std::array<std::string_view, 3> kTicketTypeNames = {"adult", "s
 /// From `railway`, which also provides the rail::Context.
 struct Cities {
   std::vector<City> of_station;
+  std::vector<City> meant;  ///< by city: the one with stations that its name stands for, or itself
 };
 
 /// From `tickets`, for each bucket.

@@ -19,6 +19,7 @@ class PurposeModel : public FitStage<rail::LabelledRing> {
             .about = "Learns purposes from labelled rings, and validates them by person against the rules.",
             .visits = {kPassengers},
             .needs = {from_stage("purpose_rules"), from_input("ring_labels")},
+            .replaced_by = "purposes.model",
             .settings = forest_settings("purposes", training_) +
                         label_settings("purposes", labels_, training_.standard_errors),
             .tables = {

@@ -1,6 +1,10 @@
+#include <cstring>
+#include <map>
+
 #include <fmt/format.h>
 
 #include "core/error.hpp"
+#include "core/text.hpp"
 #include "engine/models.hpp"
 #include "engine/stage.hpp"
 #include "stages/rail/products.hpp"
@@ -42,7 +46,10 @@ class Railway : public GlobalStage {
       if (centres[city].known())
         context.table("city_positions").add(city, centres[city].lat, centres[city].lon);
     }
-    save_model(context, context.provide(rail::Context(context.calendar(), observed, centres, seasons_)));
+    rail::Context railway(context.calendar(), observed, centres, seasons_);
+    if (const std::vector<Day> days = context.full_days({"tickets"}); !days.empty())
+      railway.watch({days.front(), days.back()});
+    save_model(context, context.provide(std::move(railway)));
   }
 
  private:
@@ -61,16 +68,36 @@ class Railway : public GlobalStage {
       known = city.code<City>(row);
     }
 
-    std::vector<std::string_view> lone;
+    const auto lone = std::ranges::count(cities, City::none);
     for (std::size_t s = 0; s < cities.size(); ++s) {
-      if (cities[s] == City::none)
-        cities[s] = names.find<City>(lone.emplace_back(names.all<RailStation>()[s]));
+      if (cities[s] == City::none) cities[s] = names.find<City>(names.all<RailStation>()[s]);
     }
-    if (rows.size > 0 && !lone.empty()) {
-      context.note(fmt::format("{} stations, such as {}, are not in rail_stations; each counts as a city",
-                               lone.size(), lone[0]));
+    // A rare name may be an id from a shifted column, so the log shows none.
+    if (rows.size == 0) {
+      context.note("without rail_stations, each station counts as a city");
+    } else if (lone > 0) {
+      context.note(fmt::format(
+          "{} stations are not in rail_stations, and each counts as a city; data_quality lists them", lone));
     }
-    return {cities};
+    return {cities, match_cities(names, cities)};
+  }
+
+  /// A native place or a label may be 上海市 or SHANGHAI where the stations lie in 上海 or Shanghai.
+  static std::vector<City> match_cities(const Names& names, const std::vector<City>& served) {
+    const auto key_of = [&](City city) {
+      std::string key = fold(names.of(city));
+      if (key.ends_with("市")) key.resize(key.size() - std::strlen("市"));
+      return key;
+    };
+    std::map<std::string, City> by_key;
+    for (const City city : served) by_key.try_emplace(key_of(city), city);
+    std::vector<City> meant;
+    for (std::int32_t code = 0; code < std::ssize(names.all<City>()); ++code) {
+      const auto found = by_key.find(key_of(City{code}));
+      meant.push_back(found != by_key.end() ? found->second : City{code});
+    }
+    for (const City city : served) meant[index(city)] = city;
+    return meant;
   }
 
   /// The mean of each city's stations; empty if none has a position.

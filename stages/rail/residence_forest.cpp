@@ -19,6 +19,7 @@ class ResidenceForest : public FitStage<rail::LabelledYears> {
         .about = "Trains the forest that corrects homes, and validates it by person.",
         .visits = {kPassengers},
         .needs = {from_stage("tickets"), from_input("residence_labels")},
+        .replaced_by = "residence.model",
         .settings = residence_settings(settings_) + forest_settings("residence", training_) +
                     label_settings("residence", labels_, training_.standard_errors),
         .tables = {{"residence_validation",
@@ -54,7 +55,7 @@ class ResidenceForest : public FitStage<rail::LabelledYears> {
         labelled.rows.add(bucket.context().get<rail::Context>(), finder_->evidence(), year,
                           histories.tickets[person], histories.passengers[person],
                           std::numeric_limits<float>::infinity());
-        labelled.homes.push_back(home);
+        labelled.homes.push_back(bucket.context().get<Cities>().meant[index(home)]);
         labelled.people.push_back(bucket.people().hashes()[person]);
       }
     }

@@ -20,6 +20,7 @@ class RingDistance : public FitStage<rail::LabelledLink> {
         .about = "Fits the threshold and the weights of the distance between tickets.",
         .visits = {kPassengers},
         .needs = {from_stage("residence"), from_input("ring_labels")},
+        .replaced_by = "rings.model",
         .settings = ring_settings(settings_) + label_settings("rings", labels_, standard_errors_),
         .tables = {{"ring_distance",
                     "A row for each setting of the distance.",

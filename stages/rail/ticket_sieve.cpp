@@ -1,11 +1,12 @@
 #include "stages/rail/ticket_sieve.hpp"
 
 #include <algorithm>
+#include <map>
 
 namespace fareflow::stages {
 namespace {
 
-constexpr Value kRefunded = 1;
+constexpr Value kRefunded = 1;  ///< among the words of `status`
 
 }  // namespace
 
@@ -47,20 +48,47 @@ void TicketSieve::cancel_sales_by_id(const engine::BucketRows& rows, std::size_t
 }
 
 void TicketSieve::sift_journey(const engine::BucketRows& rows, std::size_t first, std::size_t end) {
-  const input::Column id = rows["ticket_id"], status = rows["status"];
+  const input::Column id = rows["ticket_id"], status = rows["status"], fare = rows["fare"];
+  const auto mark_repeats = [&](auto same) {
+    for (std::size_t row = first, kept = end; row < end; ++row) {
+      if (fates_[row] != Fate::used) continue;
+      if (kept != end && same(row, kept)) {
+        fates_[row] = Fate::repeated;
+      } else {
+        kept = row;
+      }
+    }
+  };
+
+  mark_repeats([&](std::size_t row, std::size_t kept) {
+    return id.has(row) && id.text(row) == id.text(kept) && (fare.number(row) < 0) == (fare.number(kept) < 0);
+  });
   int without_id = 0;
   for (std::size_t row = first; row < end; ++row)
     without_id += status[row] == kRefunded && !id.has(row) ? 1 : 0;
-
-  for (std::size_t row = first, kept = end; row < end; ++row) {
+  for (std::size_t row = first; row < end && without_id > 0; ++row) {
     if (fates_[row] != Fate::used) continue;
-    if (without_id-- > 0) {
-      fates_[row] = Fate::refunded;
-    } else if (kept != end && (id.has(row) ? id.text(row) == id.text(kept) : rows.compare(row, kept) == 0)) {
-      fates_[row] = Fate::repeated;
-    } else {
-      kept = row;
-    }
+    fates_[row] = Fate::refunded;
+    --without_id;
+  }
+  cancel_reversed_fares(rows, first, end);
+  mark_repeats([&](std::size_t row, std::size_t kept) {
+    return id.has(row) ? id.text(row) == id.text(kept) : rows.compare(row, kept) == 0;
+  });
+}
+
+// A negative fare alone is no refund: some exports write every debit so.
+void TicketSieve::cancel_reversed_fares(const engine::BucketRows& rows, std::size_t first, std::size_t end) {
+  const input::Column id = rows["ticket_id"], fare = rows["fare"];
+  std::multimap<std::pair<std::string_view, double>, std::size_t> reversals;
+  for (std::size_t row = first; row < end; ++row) {
+    if (fates_[row] == Fate::used && fare.number(row) < 0)
+      reversals.insert({{id.text(row), -fare.number(row)}, row});
+  }
+  for (std::size_t row = first; row < end && !reversals.empty(); ++row) {
+    if (fates_[row] != Fate::used || !(fare.number(row) > 0)) continue;
+    const auto reversal = reversals.extract({id.text(row), fare.number(row)});
+    if (reversal) fates_[row] = fates_[reversal.mapped()] = Fate::refunded;
   }
 }
 

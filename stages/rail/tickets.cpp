@@ -11,6 +11,21 @@ namespace {
 
 using namespace engine;
 
+/// A later arrival is a placeholder, such as 2099-12-31.
+constexpr Seconds kLongestRide = 14 * kDay;
+
+/// What a person's rows agree on; kMissing if they give nothing, or contradict each other.
+template <class Read>
+Value agreed(const BucketRows& rows, std::size_t person, Read read) {
+  Value known = kMissing;
+  for (std::size_t row = rows.starts[person]; row < rows.starts[person + 1]; ++row) {
+    const Value value = read(row);
+    if (value != kMissing && known != kMissing && value != known) return kMissing;
+    known = std::max(known, value);
+  }
+  return known;
+}
+
 class Tickets : public BucketStage {
  public:
   Declaration declare() override {
@@ -60,16 +75,21 @@ class Tickets : public BucketStage {
                         to = rows["to_station"], train = rows["train"], type = rows["ticket_type"];
     ByPerson<Ticket>& tickets = histories_.tickets;
     tickets.clear();
+    std::int64_t endless_rides = 0;
     for (std::size_t person = 0; person < bucket.people().size(); ++person) {
       for (std::size_t row = rows.starts[person]; row < rows.starts[person + 1]; ++row) {
         if (fates[row] != used) continue;
-        tickets.items.push_back({departure[row], arrival[row], city_of[from[row]], city_of[to[row]],
-                                 from.code<RailStation>(row), to.code<RailStation>(row),
+        const bool endless = arrival[row] > departure[row] + kLongestRide;
+        endless_rides += endless;
+        tickets.items.push_back({departure[row], endless ? kNoTime : arrival[row], city_of[from[row]],
+                                 city_of[to[row]], from.code<RailStation>(row), to.code<RailStation>(row),
                                  train.code<Train>(row), type.code(row, TicketType::adult)});
       }
       sorter_.sort(tickets.open());
       tickets.close();
     }
+    bucket.account("tickets", Outcome::repaired, "arrival left out, as over two weeks after the departure",
+                   endless_rides);
   }
 
   void read_passengers(const Bucket& bucket) {
@@ -77,14 +97,16 @@ class Tickets : public BucketStage {
     const input::Column native = rows["native_city"], birth_year = rows["birth_year"];
     histories_.passengers.assign(bucket.people().size(), {});
     std::int64_t repeats = 0;
-    for (std::size_t person = 0; person < bucket.people().size(); ++person) {
-      rail::Passenger& passenger = histories_.passengers[person];
-      for (std::size_t row = rows.starts[person]; row < rows.starts[person + 1]; ++row) {
-        passenger.native = native.code(row, passenger.native);
-        if (birth_year[row] >= kFirstYear && birth_year[row] <= kLastYear)
-          passenger.birth_year = static_cast<int>(birth_year[row]);
-        if (row > rows.starts[person]) ++repeats;
-      }
+    const std::vector<City>& meant = bucket.context().get<Cities>().meant;
+    for (std::size_t person = 0; rows.size > 0 && person < bucket.people().size(); ++person) {
+      const Value city = agreed(rows, person, [&](std::size_t row) {
+        return native.has(row) ? static_cast<Value>(meant[native[row]]) : kMissing;
+      });
+      const Value year = agreed(rows, person, [&](std::size_t row) { return birth_year[row]; });
+      histories_.passengers[person] = {city == kMissing ? City::none : static_cast<City>(city),
+                                       year == kMissing ? 0 : static_cast<int>(year)};
+      repeats += std::max<std::int64_t>(
+          static_cast<std::int64_t>(rows.starts[person + 1] - rows.starts[person]) - 1, 0);
     }
     bucket.account("passengers", Outcome::ignored, "the passenger has another row", repeats);
   }

@@ -6,7 +6,6 @@ namespace {
 
 using namespace engine;
 
-/// A row of the grid is a group of stops, or after those a station that is not on the map.
 class ReportCommuters : public HeadcountStage {
  public:
   Declaration declare() override {
@@ -30,26 +29,18 @@ class ReportCommuters : public HeadcountStage {
     for (const bus::Commute& commute : bucket.get<Commutes>()) {
       if (!commute.found()) continue;
       counts.next_person();
-      counts.add(row_of(commute.home), 0);
-      counts.add(row_of(commute.work), 1);
+      counts.add(map_->site_of(commute.home.stop, commute.home.station), 0);
+      counts.add(map_->site_of(commute.work.stop, commute.work.station), 1);
     }
   }
 
   void write(Context& context, const Headcounts::Entry& entry) override {
-    const std::size_t row = entry.row;
-    const bus::StopRecord stop = row < map_->groups()
-                                     ? (*map_)[map_->centre(static_cast<bus::Group>(row))]
-                                     : bus::StopRecord{.station = static_cast<Station>(row - map_->groups())};
+    const bus::StopRecord stop = map_->site(entry.row);
     context.table("report_commuters")
         .add(stop.station, stop.position.lat, stop.position.lon, entry.column, entry.people);
   }
 
  private:
-  std::size_t row_of(const bus::Anchor& anchor) const {
-    return anchor.stop != LineStop::none ? index(map_->group(anchor.stop))
-                                         : map_->groups() + index(anchor.station);
-  }
-
   const bus::StopMap* map_ = nullptr;
 };
 

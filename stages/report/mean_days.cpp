@@ -4,9 +4,8 @@
 #include <map>
 #include <numeric>
 
+#include "core/days.hpp"
 #include "engine/stage.hpp"
-#include "learn/statistics.hpp"
-#include "metro/days/settings.hpp"
 #include "metro/patterns/station_flows.hpp"
 #include "stages/metro/route_products.hpp"
 
@@ -27,16 +26,8 @@ class MeanDays {
 
   /// `totals` are the riders of each day. The nearly empty days at the edges of an export are left out.
   MeanDays(const Calendar& calendar, const std::map<Day, double>& totals, std::size_t places)
-      : calendar_(calendar), sums_(places) {
-    std::vector<double> sizes;
-    sizes.reserve(totals.size());
-    for (const auto& [day, riders] : totals) sizes.push_back(riders);
-    const double least = sizes.empty() ? 0 : metro::DayTypeSettings().min_day_share * median(sizes);
-    for (const auto& [day, riders] : totals) {
-      if (riders <= least) continue;
-      days_.push_back(day);
-      ++counts_[!calendar.is_workday(day)];
-    }
+      : calendar_(calendar), days_(full_days(totals)), sums_(places) {
+    for (const Day day : days_) ++counts_[!calendar.is_workday(day)];
   }
 
   const std::vector<Day>& days() const { return days_; }

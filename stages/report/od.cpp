@@ -1,6 +1,5 @@
 // The metro's trips between stations for the report, and what tells how many people made them.
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "stages/metro/earlier.hpp"
@@ -47,6 +46,7 @@ class ReportCards : public HeadcountStage {
   }
 };
 
+/// Without cards to count, the people of a pair are the trips of its busiest day.
 class ReportOd : public ReduceStage<Headcounts> {
  public:
   Declaration declare() override {
@@ -64,18 +64,20 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
   void begin(Context& context) override {
+    changed_ = context.job().update ? context.changed_days() : context.job().period;
     if (!context.job().update) return;
     if (auto bytes = find_earlier_counts(context, "report_od", ""))
       kept_ = from_bytes<Sums>(std::move(*bytes));
-    if (kept_ && !only_adds_to(context, kept_->days)) kept_.reset();
+    if (kept_ &&
+        (kept_->days.within(changed_).size() > 0 || kept_->days.within(context.job().period) != kept_->days))
+      kept_.reset();
   }
 
   Headcounts start(Context& context) override { return station_pairs(context); }
 
   void add(Bucket& bucket, Headcounts& counts) override {
     for (const Flow& flow : bucket.get<Flows>()) {
-      seen_ = {std::min(seen_.first, flow.day), std::max(seen_.second, flow.day)};
-      if (flow.mode == Mode::metro && !(kept_ && kept_->days.contains(flow.day)))
+      if (flow.mode == Mode::metro && changed_.contains(flow.day))
         add_day(counts, index(flow.origin), index(flow.destination), flow.observed + flow.inferred);
     }
   }
@@ -88,7 +90,7 @@ class ReportOd : public ReduceStage<Headcounts> {
     if (kept_) {
       add_kept(context, total);
     } else if (context.job().update) {
-      add_unseen_days(context, total);
+      add_unchanged_days(context, total);
     }
     const Sums sums{context.get<OdDays>().days, total.entries()};
     keep_counts(context, to_bytes(sums), "");
@@ -112,7 +114,8 @@ class ReportOd : public ReduceStage<Headcounts> {
   }
 
  private:
-  /// What a later update starts from, unless it takes days away: a peak cannot be undone.
+  /// Spares a later update the scan of the earlier `od`, unless it changes those days: a peak cannot be
+  /// undone.
   struct Sums {
     DayRange days;
     std::vector<Headcounts::Entry> pairs;
@@ -122,12 +125,6 @@ class ReportOd : public ReduceStage<Headcounts> {
       archive & days.first & days.last & pairs;
     }
   };
-
-  static bool only_adds_to(const Context& context, DayRange earlier) {
-    return context.job().replace_days.empty() &&
-           earlier.within(context.job().period).size() == earlier.size() &&
-           context.reported({"taps", "trips", "od_counts"}).within(earlier).size() == 0;
-  }
 
   void add_kept(const Context& context, Headcounts& total) const {
     const std::vector<Station> codes = station_codes(context, store::Results(context.job().previous));
@@ -142,17 +139,12 @@ class ReportOd : public ReduceStage<Headcounts> {
         {static_cast<std::int32_t>(origin), static_cast<std::int32_t>(destination), trips, trips});
   }
 
-  /// An update's `od` visits only the days from the first to the last that it changes.
-  void add_unseen_days(Context& context, Headcounts& total) {
-    for (std::string& bytes : context.gather(to_bytes(seen_))) {
-      const auto [first, last] = from_bytes<std::pair<Day, Day>>(std::move(bytes));
-      seen_ = {std::min(seen_.first, first), std::max(seen_.second, last)};
-    }
+  void add_unchanged_days(Context& context, Headcounts& total) {
     constexpr int kTasks = 4;
     const auto read = [&](int task) {
       Headcounts counts = station_pairs(context);
       const auto add_row = [&](Day day, const Value* row) {
-        if (static_cast<Mode>(row[0]) == Mode::metro && (day < seen_.first || day > seen_.second))
+        if (static_cast<Mode>(row[0]) == Mode::metro && !changed_.contains(day))
           add_day(counts, row[1], row[2], row[3]);
       };
       for_each_earlier_row(context, "od", kBuckets * task / kTasks, kBuckets * (task + 1) / kTasks,
@@ -164,7 +156,7 @@ class ReportOd : public ReduceStage<Headcounts> {
 
   std::size_t stations_ = 120;
   std::optional<Sums> kept_;
-  std::pair<Day, Day> seen_{std::numeric_limits<Day>::max(), std::numeric_limits<Day>::min()};
+  DayRange changed_;  ///< the days that come from this run's `od`
 };
 
 }  // namespace

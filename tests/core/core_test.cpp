@@ -1,6 +1,7 @@
 #include <gtest/gtest.h>
 
 #include "core/calendar.hpp"
+#include "core/days.hpp"
 #include "core/geography.hpp"
 #include "core/random.hpp"
 #include "core/text.hpp"
@@ -75,6 +76,12 @@ TEST(Text, NearestCountsCharactersNotBytes) {
   const std::vector<std::string> names{"ab", "罗湖", "老街"};
   EXPECT_EQ(nearest("罗湖站", names), "罗湖");
   EXPECT_EQ(nearest("老", names), "老街");
+}
+
+TEST(Days, StrayOnesAreNotFullEvenIfTheyAreTheMost) {
+  EXPECT_EQ(full_days({{1, 1}, {2, 1}, {3, 2}, {50, 100}, {51, 30}}), (std::vector<Day>{50, 51}));
+  EXPECT_EQ(full_days({{1, 1}, {9, 3}}), (std::vector<Day>{1, 9}));
+  EXPECT_TRUE(full_days({}).empty());
 }
 
 }  // namespace

@@ -120,7 +120,37 @@ TEST(Forms, Times) {
       read_cells("time", {"1899-12-31", "2101-01-01", "2019-02-29", "2019-01-05 25:00", "7", "201305070399"})
           .rejects.size(),
       6);
-  EXPECT_THAT(read_cells("time", {"1546642980"}).refusal, HasSubstr("a line 2: '1546642980' is in UTC"));
+  expect_rows(read_cells("time", {"15-APR-2019 08.01.02.000000 PM"}), {"2019-04-15 20:01:02"});
+  EXPECT_THAT(read_cells("time", {"2019-01-05T07:03Z"}).refusal,
+              HasSubstr("a line 2: '2019-01-05T07:03Z' is in UTC"));
+}
+
+TEST(Forms, OneTimeThatWouldNeedASettingIsOnlyABadCell) {
+  const Reading reading = read_cells("time", {"2019-01-05 07:03", "1546642980", "01/02/19"});
+  EXPECT_EQ(reading.rows, Lines{"2019-01-05 07:03:00"});
+  EXPECT_THAT(reading.rejects,
+              ::testing::ElementsAre(HasSubstr("Set `timezone`"), HasSubstr("Set inputs.taps.date_order")));
+}
+
+TEST(Forms, ABacktickGuardsAnIdOfAnyLength) {
+  expect_rows(read("taps", {kHeader + "`123456789,2019-01-05 07:30:00,exit,B\n"}),
+              {"123456789|2019-01-05 07:30:00|exit|B"});
+}
+
+TEST(Forms, RowsBetweenTwoStrayQuotesAreRejectedAndNotLost) {
+  const std::string header = "card,time,action,station,remark\n", row = "7,2019-01-05 07:30:00,exit,B,";
+  expect_rows(read("taps", {header + row + "\"see\n" + row + "\n" + row + "\"see\n" + row + "\n"}),
+              {kClean[1]},
+              {"2: the row opens a stray quote", "3: the row lies within a quote that opens on line 2",
+               "4: the row lies within a quote that opens on line 2"});
+  // Closed as it should be, the same text is one cell.
+  expect_rows(read("taps", {header + row + "\"see\n" + row + "\n" + row + "see\"\n"}), {kClean[1]});
+}
+
+TEST(Forms, AYearOfBirthMayBeADateButNoOtherNumber) {
+  const Reading reading = read("passengers", {"passenger,birth_year\na,1985\nb,19850312\nc,0\nd,85\n"});
+  EXPECT_EQ(reading.rows, (Lines{"a|1985", "b|1985", "c", "d"}));
+  EXPECT_EQ(reading.emptied, Lines{"1 from 5: birth_year '85' is not a year between 1900 and 2100"});
 }
 
 TEST(Forms, TheWholeFileSettlesDayAndMonth) {
@@ -134,7 +164,6 @@ TEST(Forms, TheWholeFileSettlesDayAndMonth) {
       read_cells("time", {"01/01/2019", "01/02/2019"}).refusal,
       HasSubstr(
           "a line 3: day and month could be either way round in '01/02/2019'. Set inputs.taps.date_order"));
-  EXPECT_THAT(read_cells("time", {"01/02/19"}).refusal, HasSubstr("date_order"));
 }
 
 TEST(Forms, DateAndClockInTwoColumns) {

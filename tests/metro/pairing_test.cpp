@@ -30,7 +30,7 @@ std::vector<Tap> taps_of(const std::string& text) {
 
 std::vector<Trip> trips_of(std::vector<Tap> taps) {
   sort_taps(taps);
-  taps.resize(taps.size() - remove_repeats(taps, {}));
+  remove_repeats(taps, {});
   std::vector<Trip> trips;
   pair_taps(taps, {}, trips);
   return trips;

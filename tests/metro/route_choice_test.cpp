@@ -166,10 +166,10 @@ TEST(Crowding, IsRidersPerPlaceOverTheMeanThatRidersMeet) {
   // 30 ride from A to B and 10 from A to C. Two lines run from B to C, so it has twice the places.
   const Town town(network_rows({"ABC", "BC"}));
   std::vector<std::int64_t> trips(9);
-  EXPECT_TRUE(estimate_crowding(town.graph, {}, trips).empty());
+  EXPECT_TRUE(estimate_crowding(town.graph, trips).empty());
   trips[1] = 30;
   trips[2] = 10;
-  const std::vector<double> crowding = estimate_crowding(town.graph, {}, trips);
+  const std::vector<double> crowding = estimate_crowding(town.graph, trips);
   const double mean = (40 * 40 + 10 * 5) / 50.0;
   EXPECT_NEAR(crowding[index(town.graph.find(Line{0}, station('A'), station('B')))], 40 / mean, 1e-12);
   EXPECT_NEAR(crowding[index(town.graph.find(Line{1}, station('B'), station('C')))], 5 / mean, 1e-12);

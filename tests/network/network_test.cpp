@@ -37,6 +37,23 @@ std::vector<NetworkRow> branches(std::initializer_list<std::string_view> runs) {
   return rows;
 }
 
+TEST(Graph, ALinesTwoDirectionsAsBranchesDoNotDoubleItsTrains) {
+  auto rows = branches({"ABC", "CBA"});
+  for (NetworkRow& row : rows) row.headway_seconds = 300;
+  const MetroGraph graph = build_graph(rows);
+  EXPECT_EQ(graph.sections().size(), 4);
+  for (const Section& each : graph.sections()) EXPECT_EQ(each.headway_seconds, 300);
+  EXPECT_EQ(routes(graph, "CA"), "CBA");
+}
+
+TEST(Graph, RunTimesThatEndWithABlankLeadToTheNextStation) {
+  auto rows = network_rows({"ABC"});
+  std::tie(rows[0].run_seconds, rows[1].run_seconds, rows[2].run_seconds) = std::tuple(100, 400, kNoNumber);
+  const MetroGraph graph = build_graph(rows);
+  EXPECT_EQ(section(graph, 0, "AB").run_seconds, 100);
+  EXPECT_EQ(section(graph, 0, "CB").run_seconds, 400);
+}
+
 TEST(Graph, ALoopIsRiddenEitherWayAndPastItsFirstStation) {
   const MetroGraph graph = build_graph(network_rows({"ABCDEA"}));
   EXPECT_EQ(routes(graph, "EB"), "EAB, EDCB");
@@ -166,7 +183,8 @@ void enumerate(const MetroGraph& graph, std::vector<SectionId>& path,
                std::map<std::vector<Station>, double>& costs) {
   const Route route = measure_route(graph, path);
   const std::vector<Station> stations = stations_of(graph, route);
-  const double cost = route.seconds() + route.changes * RouteSettings{}.change_seconds;
+  const double cost = route.run_seconds + route.walk_seconds + route.wait_seconds +
+                      route.changes * RouteSettings{}.change_seconds;
   double& least = costs.try_emplace(stations, cost).first->second;
   least = std::min(least, cost);
   for (const SectionId next : graph.leaving(stations.back())) {

@@ -336,3 +336,86 @@ def test_a_generated_week_is_traced_and_is_the_same_on_any_ranks(desk):
     stops = desk.rows("bus_routes")
     assert all(int(stop["boardings"]) + int(stop["alightings"]) > 0 for stop in stops)
     assert sum(int(stop["boardings"]) for stop in stops) == len(desk.rows("bus_route_riders")) > 50
+
+
+def loads_from_elm(desk):
+    return [line for line in desk.lines("bus_loads", "from_station", "days", "passengers") if "Elm" in line]
+
+
+@pytest.mark.parametrize(
+    "more",
+    [
+        ["stray,2023-11-06 12:00,board,Yew,2,1"],  # a reader with a wrong clock
+        ["edge,2024-03-04 00:20,board,Yew,2,1"],  # the Sunday before, in an export by calendar date
+        [f"m{card},2024-04-{day} 08:00,entry,Zoo,," for day in range(10, 13) for card in range(40)],
+    ],
+)
+def test_days_without_bus_records_change_no_commuter_and_no_mean(desk, more):
+    town(desk, [tap for card in range(20) for tap in commute(card)] + more)
+    desk.run()
+    assert len(desk.rows("commuters")) == 20
+    assert loads_from_elm(desk) == ["Elm,working,20"]
+
+
+def test_two_survey_weeks_find_the_commuters_of_one(desk):
+    autumn = [f"2024-10-{day}" for day in range(14, 19)]
+    town(desk, commute("a", days=WEEK + autumn))
+    desk.run()
+    assert desk.lines("commuters", "home", "work", "days") == ["Elm,Ivy,10"]
+    assert loads_from_elm(desk) == ["Elm,working,1"]
+
+
+def test_a_night_bus_is_loaded_at_the_end_of_its_service_day(desk):
+    town(desk, ["a,2024-03-05 00:20,board,Elm,1,0", "a,2024-03-05 00:25,alight,Fir,1,0"])
+    desk.run()
+    assert desk.lines("bus_loads", "start", "days") == ["24:00:00,working"]
+
+
+def test_a_companion_rides_along_and_cuts_no_ride_short(desk):
+    rides = ["08:00:1{},board,Elm,1,0", "08:15:1{},board,Hub,2,0", "17:00:1{},board,Yew,2,1"]
+    town(desk, [f"a,2024-03-04 {ride.format(second)}" for ride in rides for second in (0, 4)])
+    desk.run()
+    assert desk.lines("trips", "entry_time", "exit_time", "exit_station", "flags")[:2] == [
+        "2024-03-04 08:00:10,2024-03-04 08:10:09,Hub,",
+        "2024-03-04 08:00:14,2024-03-04 08:10:13,Hub,companion",
+    ]
+    assert desk.lines("journeys", "origin", "destination", "rides").count("Elm,Yew,2") == 2
+
+
+def test_an_inspectors_card_does_not_stop_the_run(desk):
+    stops = [
+        f"{line},{number},S{line}-{number},{position(number, line)}"
+        for line in range(40)
+        for number in (1, 2)
+    ]
+    taps = [
+        f"x,{day} {6 + i // 3:02}:{i % 3 * 20 + 5:02},board,S{i}-1,{i},0"
+        for day in WEEK[:2]
+        for i in range(40)
+    ]
+    town(desk, taps, bus_stops=["line,sequence,station,lat,lon", *stops])
+    desk.run()
+    assert desk.lines("commuter_methods", "cards") == ["1", "1"]
+
+
+def test_stops_told_by_position_count_as_observed(desk):
+    taps = [f"{card},{day} 07:30,board,1,{position(0, 0)}" for card in range(3) for day in WEEK]
+    town(desk, taps, header="card,time,action,line,lat,lon")
+    desk.run()
+    assert desk.lines("day_samples", "station", "boardings") == ["Elm,3"] * 5
+
+
+def test_a_ride_that_no_line_joins_is_given_none(desk):
+    town(
+        desk, [], trips=["card,entry_time,entry_station,exit_station,mode", "a,2024-03-04 08:00,Fir,Yew,bus"]
+    )
+    desk.write("job.yaml", "inputs: {bus_stops: bus_stops.csv, trips: trips.csv}")
+    desk.run()
+    assert desk.lines("trips", "line", "direction") == [","]
+
+
+def test_two_directions_without_a_column_for_them_are_refused(desk):
+    town(desk, commute("a"))
+    stops = (desk.folder / "bus_stops.csv").read_text()
+    desk.write("bus_stops.csv", stops.replace("direction", "way", 1))
+    assert "line 1 has two stops at most of its sequence numbers" in desk.refused()

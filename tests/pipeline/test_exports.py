@@ -331,3 +331,9 @@ def test_a_full_disk_leaves_the_earlier_file_and_nothing_else(railway, ending):
     done = railway.fareflow("export", "results", "city_od", "-o", path, prefix=quota, status=1)
     assert done.stderr.count("\n") == 1 and "File too large" in done.stderr
     assert [each.read_text() for each in path.parent.iterdir()] == ["the earlier export"]
+
+
+def test_a_table_of_people_is_private_in_a_redirected_file_too(metro, tmp_path):
+    with (tmp_path / "out.csv").open("w") as file:
+        subprocess.run(["fareflow", "export", "results", "trips"], cwd=metro.folder, stdout=file, check=True)
+    assert (tmp_path / "out.csv").stat().st_mode & 0o077 == 0

@@ -88,3 +88,10 @@ def test_check_refuses_what_run_refuses(desk):
         ("output=busy", "holds notes.txt"),
     ]:
         assert message in desk.fareflow("check", "job.yaml", "--set", setting, status=2).stderr
+
+
+def test_init_knows_every_generated_file(desk):
+    for kind in "bus", "metro":
+        desk.fareflow("generate", kind, kind, "--people", 50, "--days", 2)
+    for path, name in ("bus/roads.csv", "roads"), ("metro/observed_routes.csv", "observed_routes"):
+        assert f"\n  {name}:\n" in desk.fareflow("init", path).stdout

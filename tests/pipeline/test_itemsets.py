@@ -179,7 +179,7 @@ def test_an_update_that_would_go_wrong_is_refused(desk):
     run_days(desk, "first", simulated_day(0))
     update = "update=true", "previous=first"
     assert f"already holds {date(0)}" in desk.refused(*update)
-    assert "other settings" in desk.refused(*update, "periods.minutes=60")
+    assert "other settings" in desk.refused(*update, "periods.minutes=60", "held_records=add")
     assert "another folder" in desk.refused(*update, "output=first")
     assert "`previous`" in desk.refused("update=true")
 

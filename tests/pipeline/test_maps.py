@@ -88,6 +88,15 @@ def test_a_map_of_bus_routes_has_their_ways_and_stops(town):
     assert len(features(town, "bus_route_shapes")) == 2 * len(town.rows("bus_route_summary"))
 
 
+def test_the_feed_rests_on_holidays_and_runs_on_make_up_days(town):
+    town.fareflow(
+        "export", "results", "bus_routes", "-o", "may.zip", "--from", "2019-05-01", "--to", "2019-05-31"
+    )
+    with zipfile.ZipFile(town.folder / "may.zip") as file:
+        dates = file.read("calendar_dates.txt").decode().split()[1:]
+    assert dates == [f"weekdays,2019050{day}" for day in ("1,2", "2,2", "3,2", "5,1")]
+
+
 def test_the_feed_holds_together_and_is_read_back(town):
     options = ["--agency", "Buses, Ltd", "--timezone", "Asia/Shanghai", "--from", "2030-01-07"]
     town.fareflow("export", "results", "bus_routes", "-o", "feed.zip", *options)

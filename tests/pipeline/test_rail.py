@@ -117,3 +117,92 @@ def test_two_ids_with_one_hash_are_two_people(desk):
     desk.run(only="rings")
     assert desk.lines("residence", "passenger", "city") == ["0msRvB98,C", "passenger269459,A"]
     assert desk.lines("rings", "passenger", "signature") == ["0msRvB98,ABA", "passenger269459,ABA"]
+
+
+def test_a_stray_date_changes_nobody_elses_home(desk):
+    desk.fareflow("generate", "rail", ".", "--people", 1500, "--days", 120)
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv, rail_stations: rail_stations.csv}")
+    desk.run(only="residence")
+    homes = desk.lines("residence", "passenger", "year", "city", "confidence")
+    first = (desk.folder / "tickets.csv").read_text().splitlines()[1].split(",")
+    with (desk.folder / "tickets.csv").open("a") as file:
+        file.write(",".join(["zzz", "1970-01-01", "", *first[3:]]) + "\n")
+    desk.run(only="residence")
+    assert desk.lines("residence", "passenger", "year", "city", "confidence")[:-1] == homes
+
+
+def test_a_refund_cancels_a_repeated_sale_and_a_reversed_fare_is_one(desk):
+    desk.write(
+        "tickets.csv",
+        """
+        passenger,departure,from_station,to_station,ticket_id,status,fare
+        twice,2019-03-04 08:00,A,B,T1,valid,50
+        twice,2019-03-04 08:00,A,B,T1,valid,50
+        twice,2019-03-04 08:00,A,B,,refunded,50
+        reversed,2019-03-04 08:00,A,B,T2,,50
+        reversed,2019-03-04 08:00,A,B,T2,,-50
+        debited,2019-03-04 08:00,A,B,,,-50
+        """,
+    )
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
+    assert "each station counts as a city" in desk.run()
+    assert desk.lines("rings", "passenger") == ["debited"]
+    assert desk.lines("accounting_reasons", "reason", "rows") == ["refunded,4", "repeated,1"]
+
+
+def test_doubtful_facts_are_left_unknown_and_a_city_is_known_by_another_spelling(railway):
+    railway.write("tickets.csv", TICKETS.replace("2019-06-03 21:00:00", "2099-12-31 00:00:00"))
+    railway.write("people.csv", "passenger,native_city,birth_year\nann,BEIJING市,1985\nann,,1960\n")
+    railway.run("inputs.passengers=people.csv")
+    assert railway.lines("passenger_facts", "native_city", "birth_year") == ["Beijing,"]
+    assert "bo,2019-06-03 19:00:00" in railway.lines("rings", "passenger", "end")
+    assert "tickets,1" in railway.lines("accounting", "input", "repaired")
+
+
+def test_the_log_names_no_unknown_station(railway):
+    railway.write("tickets.csv", TICKETS.replace("Tianjin", "110101199003071234"))
+    assert "110101199003071234" not in railway.run()
+
+
+def test_an_export_by_dates_keeps_the_gaps_of_rings(railway):
+    railway.run()
+    export = railway.fareflow("export", "results", "ring_legs", "--from", "2019-09-01", "--columns", "kind")
+    assert export.stdout.split() == ["kind", "ticket", "gap", "ticket"]
+
+
+def test_explain_tells_the_stored_rings_where_dates_tie_at_the_periods_end(desk):
+    rides = ["06-01,A,B", "06-02,B,A", "06-29,A,B", "07-01,B,A", "07-01,A,C", "07-03,C,A"]
+    desk.write(
+        "tickets.csv",
+        "passenger,departure,from_station,to_station\n" + "".join(f"p,2019-{r}\n" for r in rides),
+    )
+    desk.write("job.yaml", "period: {to: 2019-06-30}\ninputs: {tickets: tickets.csv}")
+    desk.run()
+    story = desk.fareflow("explain", "results", "p").stdout
+    assert story.count("round_trip ABA") == 3 and "gap" not in story
+
+
+def test_no_export_or_report_replaces_an_input(railway):
+    railway.run()
+    for command in (
+        ["export", "results", "rings", "-o", "tickets.csv"],
+        ["report", "results", "-o", "./job.yaml"],
+    ):
+        assert "is an input of the run" in railway.fareflow(*command, status=2).stderr
+    assert "ann" in (railway.folder / "tickets.csv").read_text()
+
+
+def test_labels_train_nothing_beside_a_saved_model(desk):
+    desk.fareflow("generate", "rail", ".", "--people", 400)
+    labels = "inputs.residence_labels=residence_labels.csv"
+    desk.run(labels, "output=trained", only="residence")
+    assert "since residence.model is set: residence_forest" in desk.run(labels, "residence.model=trained")
+    assert "residence_validation" not in desk.tables()
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [("scratch=nowhere", "there is no folder nowhere"), ("period.from=2020-01-01", "run from 2019-03-04 to")],
+)
+def test_a_setting_that_cannot_serve_is_refused(railway, setting, message):
+    assert message in railway.refused(setting)

@@ -194,3 +194,18 @@ def test_both_languages_have_the_same_words():
         assert set(re.findall(r"\{(\w+)}", text)) == set(re.findall(r"\{(\w+)}", chinese[key])), key
     said = {key for path in PAGE.rglob("*.js") for key in re.findall(r'say\(\s*"([^"]+)"', path.read_text())}
     assert len(said) > 50 and said <= set(english)
+
+
+def test_one_person_in_many_hidden_rows_is_not_many_people(desk):
+    months = range(1, 13)
+    rides = [f"one,2019-{m:02}-0{day} 08:00,{way}\n" for m in months for day, way in ((4, "A,B"), (5, "B,A"))]
+    desk.write("tickets.csv", "passenger,departure,from_station,to_station\n" + "".join(rides))
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
+    desk.run()
+    purposes = embedded(desk.folder / "results/report.html")["tables"]["report_purposes"]
+    assert (purposes["hidden"], purposes["rest"]) == (12, 0)
+
+
+def test_the_page_tells_no_folder_of_its_makers(railway):
+    railway.run(f"inputs.tickets=['{railway.folder}/tickets.csv']")
+    assert embedded(railway.folder / "results/report.html")["job"] == "inputs.tickets: …/tickets.csv"

@@ -116,14 +116,14 @@ def test_every_trip_and_fare_is_accounted_for_on_a_network_that_does_not_fit(met
     [
         ("red,1,A", "seed=1"),  # no section at all
         ("red,1,X\nred,2,Y", "seed=1"),  # another city's
-        ("red,1,A\nred,2,E", "period={from: 2025-01-01, to: 2025-01-02}"),  # no day with riders
+        ("red,1,A\nred,2,E", "period={from: 2024-03-05}"),  # no day with riders
     ],
 )
 def test_a_network_that_carries_nobody_stops_nothing(metro, network, setting):
     metro.write("network.csv", "line,sequence,station\n" + network)
     metro.write("survey.csv", "origin,destination,via,share\nA,E,B,1\n")
     metro.write(
-        "taps.csv", "card,time,action,station\n1,2024-03-04 08:00,entry,A\n2,2024-03-04 08:00,board,Pier\n"
+        "taps.csv", "card,time,action,station\n1,2024-03-04 08:00,entry,A\n2,2024-03-05 08:00,board,Pier\n"
     )
     metro.run(setting, "inputs.observed_routes=survey.csv", "inputs.taps=taps.csv", only="section_loads")
     assert metro.rows("section_loads") == []
@@ -253,3 +253,27 @@ def test_saved_models_serve_on_a_changed_network(desk):
         float(r["membership"]) for r in desk.rows("station_types", "plan") if r["station"] == "0"
     ) == pytest.approx(1)
     assert any(row["line"] == "new" for row in desk.rows("section_loads", "plan"))
+
+
+def test_the_interval_of_counts_is_the_files_and_not_each_origins(metro):
+    metro.write(
+        "od.csv", "date,time,origin,destination,trips\n2024-03-04,08:00,A,B,60\n2024-03-04,08:15,C,B,1\n"
+    )
+    metro.run("section_loads.period_minutes=30")
+    assert "A,08:00:00,60" in metro.lines("section_loads", "from_station", "period", "passengers")
+
+
+def test_a_fare_survives_a_repeat_and_a_minus_sign(metro):
+    metro.write(
+        "taps.csv",
+        """
+        card,time,action,station,fare
+        a,2024-03-05 08:00:01,entry,A,0
+        a,2024-03-05 08:10:00,exit,B,-3
+        b,2024-03-05 08:00:01,entry,A,0
+        b,2024-03-05 08:10:00,exit,B,0
+        b,2024-03-05 08:10:05,exit,B,5
+        """,
+    )
+    metro.run("inputs.taps=taps.csv")
+    assert "assigned,2" in metro.lines("assignment", "outcome", "revenue")

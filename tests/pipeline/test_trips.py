@@ -242,3 +242,33 @@ def test_a_simulated_month_is_repaired_alike_on_any_ranks_and_as_well_as_reporte
     assert reported("naive_bayes") < accuracy - 0.1
     confidences = [float(row["confidence"]) for row in trips if row["confidence"]]
     assert mean(confidences) == pytest.approx(accuracy, abs=0.03)
+
+
+def test_a_ride_in_both_taps_and_trips_counts_once(desk):
+    desk.write(
+        "taps.csv", "card,time,action,station\na,2024-03-04 08:01,entry,A\na,2024-03-04 08:20,exit,B\n"
+    )
+    desk.write(
+        "trips.csv",
+        "card,entry_time,entry_station,exit_station\na,2024-03-04 08:01,A,B\na,2024-03-04 07:01,B,A\n",
+    )
+    desk.write("job.yaml", "inputs: {taps: taps.csv, trips: trips.csv}")
+    desk.run()
+    assert [row["entry_station"] for row in desk.rows("trips")] == ["B", "A"]
+    assert desk.lines("accounting", "input", "ignored") == ["taps,0", "trips,1"]
+
+
+def test_a_stray_day_moves_no_mean_and_no_forecast(desk):
+    desk.fareflow("generate", "metro", ".", "--people", 100, "--days", 9)
+    only = "commuters,station_types,express_stops,day_types"
+    desk.run("trips.fill=none", only=only)
+    before = desk.tables()
+    first_forecast = desk.rows("future_day_types")[0]["date"]
+    with (desk.folder / "taps.csv").open("a") as file:
+        station = desk.rows("station_features")[0]["station"]
+        file.write(f"abc,2021-01-05 08:00:00,entry,{station},,stored\n")
+    desk.run("trips.fill=none", "output=stray", only=only)
+    assert desk.tables("stray")["station_features"] == before["station_features"]
+    assert desk.tables("stray")["express_stops"] == before["express_stops"]
+    assert len(desk.rows("commuters", "stray")) > 0.9 * before["commuters"][0] > 0
+    assert desk.rows("future_day_types", "stray")[0]["date"] == first_forecast

@@ -33,16 +33,14 @@ struct CommuterSettings {
 
 /// The days that are searched for commutes.
 struct WorkingDays {
-  const Calendar* calendar = nullptr;
+  ServiceDays service;
   DayRange days;
-  Seconds day_start = 3 * kHour;
+  int with_records = 0;  ///< working days that are not nearly empty
 
-  Day day_of(Seconds time) const { return fareflow::day_of(time - day_start); }
-  bool holds(Day day) const { return days.contains(day) && calendar->is_workday(day); }
+  bool holds(Day day) const { return days.contains(day) && service.calendar->is_workday(day); }
   /// On how many of them a commute must show.
   int needed(double share, const CommuterSettings& settings) const {
-    const int count = days.size() == 0 ? 0 : calendar->workdays_between(days.first, days.last + 1);
-    return std::max(settings.min_days, static_cast<int>(std::ceil(share * count - 1e-9)));
+    return std::max(settings.min_days, static_cast<int>(std::ceil(share * with_records - 1e-9)));
   }
 };
 

@@ -9,6 +9,9 @@ constexpr int kPeriodBits = 12;
 /// Out and back with one change. Larger sets name no other home or work, and their number explodes.
 constexpr int kMostItems = 4;
 
+/// An inspector's card has so many frequent items that their sets would not fit any memory.
+constexpr int kMostFrequent = 256;
+
 Item place_of(Item item) { return item >> kPeriodBits; }
 
 }  // namespace
@@ -17,17 +20,18 @@ FrequentStops::FrequentStops(const StopMap& map, const WorkingDays& days, const 
     : map_(map),
       days_(days),
       periods_{.length = settings.period_seconds,
-               .first = days.day_start,
-               .last = days.day_start + kDay,
+               .first = days.service.start,
+               .last = days.service.start + kDay,
                .fuzziness = settings.fuzzy_seconds,
-               .day_start = days.day_start},
+               .day_start = days.service.start},
       mining_{.min_baskets = static_cast<double>(days.needed(settings.min_share, settings)),
+              .max_frequent = kMostFrequent,
               .max_size = kMostItems} {}
 
 // A tap is fully in its own period, and in the next as far as it is near to it.
 void FrequentStops::add(Day day, Seconds time, Station station, LineStop stop) {
   if (time == kNoTime || station == Station::none) return;
-  const Item place = stop != LineStop::none ? index(map_.group(stop)) : map_.groups() + index(station);
+  const Item place = map_.site_of(stop, station);
   const Seconds clock = std::min(time - start_of(day), periods_.last - 1);
   for (const auto [period, degree] : periods_.fuzzy(clock)) {
     if (degree == 0) continue;
@@ -48,11 +52,11 @@ Commute FrequentStops::find(std::span<const Trip> trips) {
   sightings_.clear();
   Day open = 0;
   for (const Trip& trip : trips) {
-    const Day day = days_.day_of(trip.known_time());
+    const Day day = days_.service.of(trip.known_time());
     if (!days_.holds(day)) continue;
     if (std::exchange(open, day) != day) baskets_.close();
     add(day, trip.entry_time, trip.entry_station, map_.entry_of(trip));
-    if ((trip.inferred & kExitStation) == 0) add(day, trip.exit_time, trip.exit_station, map_.exit_of(trip));
+    if (!trip.guessed(kExitStation)) add(day, trip.exit_time, trip.exit_station, map_.exit_of(trip));
   }
   baskets_.close();
   if (static_cast<double>(baskets_.size()) < mining_.min_baskets) return {Verdict::few_days};

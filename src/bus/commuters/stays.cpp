@@ -40,7 +40,7 @@ void StayFinder::list_moves(std::span<const Journey> journeys) {
   places_.clear();
   for (const Journey& journey : journeys) {
     if (journey.start.time == kNoTime || journey.start.station == Station::none) continue;
-    const Day day = days_.day_of(journey.start.time);
+    const Day day = days_.service.of(journey.start.time);
     if (days_.holds(day))
       moves_.push_back({&journey.start, &journey.end, -1, -1, day, time_of_day(journey.start.time),
                         journey.end.time > journey.start.time});

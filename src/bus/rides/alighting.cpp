@@ -53,8 +53,9 @@ void Tracer::complete(std::span<Trip> trips) {
     trip.inferred |= kExitStation;
     if (trip.exit_time != kNoTime) continue;
     trip.exit_time = trip.entry_time + static_cast<Seconds>(traced.metres * model_.seconds_per_metre);
-    if (ride + 1 < trips.size() && trip.personal() && trips[ride + 1].known_time() > trip.entry_time)
-      trip.exit_time = std::min(trip.exit_time, trips[ride + 1].known_time());
+    if (const std::size_t next = boardings_[ride].next;
+        next < trips.size() && trip.personal() && trips[next].known_time() > trip.entry_time)
+      trip.exit_time = std::min(trip.exit_time, trips[next].known_time());
     trip.inferred |= kExitTime;
   }
 }
@@ -63,15 +64,14 @@ Traced Tracer::recall(std::size_t ride) {
   if (settings_.method == Tracing::chaining) return trace(ride);
   const Trip& trip = trips_[ride];
   const Boarding& own = boardings_[ride];
-  const bool has_next = ride + 1 < boardings_.size();
-  const bool last = !has_next || boardings_[ride + 1].day != own.day;
+  const Boarding* const next = next_of(ride);
   const std::optional<Lengths> lengths = before_transfer(ride);
   const Situation now{own.stop,
                       trip.doubt,
                       trip.line,
-                      has_next ? boardings_[ride + 1].place : -1,
-                      last ? boardings_[own.first_today].place : -2,
-                      lengths ? boardings_[ride + 1].stop : LineStop::none};
+                      next != nullptr ? next->place : -1,
+                      ends_day(ride) ? boardings_[own.first_today].place : -2,
+                      lengths ? next->stop : LineStop::none};
   const auto fits = [&](const Traced& traced) {
     return !lengths || (traced.by == Alighting::transfer && traced.metres >= lengths->least_metres &&
                         traced.metres <= lengths->most_metres);
@@ -102,11 +102,16 @@ void Tracer::start(std::span<const Trip> trips) {
   for (const Trip& trip : trips) {
     const Day day = day_of(trip.known_time() - settings_.day_start);
     const bool goes_on = !boardings_.empty() && boardings_.back().day == day;
-    const bool guessed =
-        trip.mode == Mode::metro && (trip.inferred & kEntryStation) != 0 && trip.confidence < 1;
-    const LineStop stop = trip.personal() && !guessed ? map_.entry_of(trip) : LineStop::none;
-    boardings_.push_back({stop, day, stop == LineStop::none ? -1 : places_.add(stop, Station::none),
-                          goes_on ? boardings_.back().first_today : boardings_.size()});
+    const LineStop stop =
+        trip.personal() && !trip.guessed(kEntryStation) ? map_.entry_of(trip) : LineStop::none;
+    const int place = (trip.flags & kCompanion) != 0 && !boardings_.empty() ? boardings_.back().place
+                      : stop == LineStop::none ? -1
+                                               : places_.add(stop, Station::none);
+    boardings_.push_back({stop, day, place, goes_on ? boardings_.back().first_today : boardings_.size()});
+  }
+  for (std::size_t ride = trips.size(), next = ride; ride-- > 0;) {
+    boardings_[ride].next = next;
+    if ((trips[ride].flags & kCompanion) == 0) next = ride;
   }
   places_.settle(settings_.place_metres);
   for (Boarding& boarding : boardings_) boarding.place = places_.place_of(boarding.place);
@@ -150,7 +155,7 @@ Traced Tracer::trace(std::size_t ride) {
   if (const auto lengths = before_transfer(ride);
       lengths && lengths->least_metres <= exits_.longest_metres()) {
     weighed_transfer_ = true;
-    weigh(Lead::transfer, map_.point(boardings_[ride + 1].stop), walk_variance(), *lengths);
+    weigh(Lead::transfer, map_.point(next_of(ride)->stop), walk_variance(), *lengths);
   }
   // No processor can guess which places a line comes near, so they are listed without a branch.
   std::size_t count = 0;
@@ -182,9 +187,9 @@ std::array<float, kLeads> Tracer::leads(std::size_t ride) const {
 
 // The usual rule: the stop nearest to the next boarding, and for the day's last ride to its first.
 Traced Tracer::chain(std::size_t ride) const {
-  const bool last = ride + 1 == boardings_.size() || boardings_[ride + 1].day != boardings_[ride].day;
-  const std::size_t next = last ? boardings_[ride].first_today : ride + 1;
-  if (next == ride || boardings_[next].stop == LineStop::none) return {};
+  const bool last = ends_day(ride);
+  const std::size_t next = last ? boardings_[ride].first_today : boardings_[ride].next;
+  if (boardings_[next].next == boardings_[ride].next || boardings_[next].stop == LineStop::none) return {};
   const std::size_t nearest = exits_.nearest(map_.point(boardings_[next].stop), settings_.walk_metres);
   if (nearest == exits_.size()) return {};
   const Exits::Exit exit = exits_[nearest];
@@ -194,16 +199,16 @@ Traced Tracer::chain(std::size_t ride) const {
 
 void Tracer::mark_leads(std::size_t ride) {
   const Boarding& own = boardings_[ride];
-  const bool has_next = ride + 1 < boardings_.size();
-  const bool last = !has_next || boardings_[ride + 1].day != own.day;
-  const int next = has_next ? boardings_[ride + 1].place : -1, first = boardings_[own.first_today].place;
+  const bool last = ends_day(ride);
+  const int next = next_of(ride) != nullptr ? next_of(ride)->place : -1,
+            first = boardings_[own.first_today].place;
   if (next >= 0) goals_[next].lead = last ? Lead::next_day : Lead::next_today;
   if (last && first >= 0) goals_[first].lead = first == next ? Lead::first_and_next : Lead::first_today;
 }
 
 std::optional<Tracer::Lengths> Tracer::before_transfer(std::size_t ride) const {
-  if (ride + 1 == trips_.size() || boardings_[ride + 1].stop == LineStop::none) return {};
-  const Trip &trip = trips_[ride], &next = trips_[ride + 1];
+  if (next_of(ride) == nullptr || next_of(ride)->stop == LineStop::none) return {};
+  const Trip &trip = trips_[ride], &next = trips_[boardings_[ride].next];
   const Seconds gap = next.known_time() - trip.known_time();
   if (gap > kLongestRide + settings_.wait_seconds || (trip.line != Line::none && trip.line == next.line))
     return {};

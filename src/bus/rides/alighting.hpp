@@ -82,6 +82,7 @@ class Tracer {
     Day day;
     int place;
     std::size_t first_today;
+    std::size_t next;  ///< the first later ride that is no companion's; past the last if there is none
   };
 
   /// One of the card's places, as the end of a ride.
@@ -109,6 +110,13 @@ class Tracer {
     float most_metres;
   };
 
+  /// Null after the last ride.
+  const Boarding* next_of(std::size_t ride) const {
+    return boardings_[ride].next < boardings_.size() ? &boardings_[boardings_[ride].next] : nullptr;
+  }
+  bool ends_day(std::size_t ride) const {
+    return next_of(ride) == nullptr || next_of(ride)->day != boardings_[ride].day;
+  }
   /// As trace(), but a commuter's repeated ride is weighed only once.
   Traced recall(std::size_t ride);
   std::optional<Lengths> before_transfer(std::size_t ride) const;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "bus/rides/alighting.hpp"
-#include "bus/share_out.hpp"
+#include "core/share_out.hpp"
 
 namespace fareflow::bus {
 

@@ -1,5 +1,8 @@
 #include "bus/rides/journeys.hpp"
 
+#include <algorithm>
+#include <utility>
+
 namespace fareflow::bus {
 namespace {
 
@@ -7,13 +10,10 @@ Journey journey_of(const Trip& trip, const StopMap& map) {
   const auto end = [&](Seconds time, Station station, LineStop stop, bool guessed) {
     return JourneyEnd{time, station, stop, guessed ? trip.confidence : 1, guessed};
   };
-  // A bus's boarding stop is never a guess, though the tap may not have named it.
-  return {
-      .start = end(trip.entry_time, trip.entry_station, map.entry_of(trip),
-                   trip.mode == Mode::metro && (trip.inferred & kEntryStation) != 0),
-      .end = end(trip.exit_time, trip.exit_station, map.exit_of(trip), (trip.inferred & kExitStation) != 0),
-      .modes = static_cast<std::uint8_t>(1 << index(trip.mode)),
-      .personal = trip.personal()};
+  return {.start = end(trip.entry_time, trip.entry_station, map.entry_of(trip), trip.guessed(kEntryStation)),
+          .end = end(trip.exit_time, trip.exit_station, map.exit_of(trip), trip.guessed(kExitStation)),
+          .modes = static_cast<std::uint8_t>(1 << index(trip.mode)),
+          .personal = trip.personal()};
 }
 
 /// Nobody changes to the line that they have just left, or leaves a station in order to enter it.
@@ -24,26 +24,28 @@ bool may_change(const Trip& from, const Trip& to) {
                                   : from.line == Line::none || from.line != to.line;
 }
 
-}  // namespace
-
-void join_rides(std::span<const Trip> trips, const StopMap& map, const JourneySettings& settings,
-                std::vector<Journey>& journeys) {
+/// Of the holder's rides, or of the companions'.
+void join_rides_of(bool companions, std::span<const Trip> trips, const StopMap& map,
+                   const JourneySettings& settings, std::vector<Journey>& journeys) {
   float travelled_metres = 0;
-  for (std::size_t ride = 0; ride < trips.size(); ++ride) {
-    const Journey next = journey_of(trips[ride], map);
+  const Trip* last = nullptr;
+  for (const Trip& trip : trips) {
+    if (((trip.flags & kCompanion) != 0) != companions) continue;
+    const Trip* const before = std::exchange(last, &trip);
+    const Journey next = journey_of(trip, map);
     const Point from = map.point(next.start.stop), to = map.point(next.end.stop);
-    if (ride > 0 && may_change(trips[ride - 1], trips[ride])) {
+    if (before != nullptr && may_change(*before, trip)) {
       Journey& open = journeys.back();
       // A ride whose end is unknown has only its start to go by. A length that is unknown is NaN, and so
       // exceeds no limit.
-      const Seconds since = open.end.time != kNoTime ? open.end.time : trips[ride - 1].entry_time;
+      const Seconds since = open.end.time != kNoTime ? open.end.time : before->entry_time;
       const float walk = metres(map.point(open.end.stop), from);
       const float whole = travelled_metres + walk + metres(from, to);
-      const bool near = std::isnan(walk) ? trips[ride - 1].mode == Mode::bus || trips[ride].mode == Mode::bus
+      const bool near = std::isnan(walk) ? before->mode == Mode::bus || trip.mode == Mode::bus
                                          : walk <= settings.walk_metres;
       const bool roundabout = whole > settings.max_detour * metres(map.point(open.start.stop), to);
       // Between two gates there is only the walk: the wait comes behind the second.
-      const bool gate_to_gate = trips[ride - 1].mode == Mode::metro && trips[ride].mode == Mode::metro;
+      const bool gate_to_gate = before->mode == Mode::metro && trip.mode == Mode::metro;
       const Seconds most = gate_to_gate ? settings.gate_seconds : settings.wait_seconds;
       if (next.start.time != kNoTime && next.start.time - since <= most && near && !roundabout) {
         open.end = next.end;
@@ -56,6 +58,20 @@ void join_rides(std::span<const Trip> trips, const StopMap& map, const JourneySe
     journeys.push_back(next);
     travelled_metres = metres(from, to);
   }
+}
+
+}  // namespace
+
+void join_rides(std::span<const Trip> trips, const StopMap& map, const JourneySettings& settings,
+                std::vector<Journey>& journeys) {
+  const auto first = std::ssize(journeys);
+  join_rides_of(false, trips, map, settings, journeys);
+  const auto own = std::ssize(journeys);
+  join_rides_of(true, trips, map, settings, journeys);
+  std::ranges::inplace_merge(journeys.begin() + first, journeys.begin() + own, journeys.end(), {},
+                             [](const Journey& journey) {
+                               return journey.start.time != kNoTime ? journey.start.time : journey.end.time;
+                             });
 }
 
 }  // namespace fareflow::bus

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "bus/routes/demand.hpp"
-#include "bus/share_out.hpp"
+#include "core/share_out.hpp"
 
 namespace fareflow::bus {
 

@@ -6,7 +6,7 @@
 
 #include "bus/routes/demand.hpp"
 #include "bus/routes/roadway.hpp"
-#include "bus/share_out.hpp"
+#include "core/share_out.hpp"
 #include "learn/neighbours.hpp"
 
 namespace fareflow::bus {

@@ -57,6 +57,16 @@ class StopMap {
     return {static_cast<std::int32_t>(stop) + 1, spots_[index(stop)].end};
   }
 
+  /// Whether a bus goes from the one to the other.
+  bool joins(LineStop from, LineStop to) const {
+    return from != LineStop::none && to > from && static_cast<std::int32_t>(to) < after(from).end;
+  }
+  /// Whether a trip's entry_stop is sure to tell its line and direction.
+  bool is_on_line(const Trip& trip) const {
+    return trip.entry_stop != LineStop::none &&
+           (trip.doubt == Doubt::none || joins(trip.entry_stop, trip.exit_stop));
+  }
+
   /// Where a trip starts or ends: the bus stop that it holds, or the metro station of its name.
   LineStop entry_of(const Trip& trip) const { return stop_of(trip, trip.entry_stop, trip.entry_station); }
   LineStop exit_of(const Trip& trip) const { return stop_of(trip, trip.exit_stop, trip.exit_station); }
@@ -67,6 +77,15 @@ class StopMap {
   std::span<const int> members(Group group) const { return members_[index(group)]; }
   /// The record nearest to the group's middle. It gives the group its name and position.
   LineStop centre(Group group) const { return centres_[index(group)]; }
+
+  /// Sites number the groups, and after them the stations, for those that are not on the map.
+  std::size_t site_of(LineStop stop, Station station) const {
+    return stop != LineStop::none ? index(group(stop)) : groups() + index(station);
+  }
+  StopRecord site(std::size_t number) const {
+    return number < groups() ? (*this)[centre(static_cast<Group>(number))]
+                             : StopRecord{.station = static_cast<Station>(number - groups())};
+  }
 
  private:
   /// What every ride needs of a stop, kept small for the cache.

@@ -82,10 +82,16 @@ std::span<const std::string_view> ArrowBlock::cells(int column) {
     entry.as_text = is_coded ? read_dictionary(entry) : as_text(entry.array, file_);
     entry.cells.resize(size_);
     const auto& texts = static_cast<const arrow::StringArray&>(*entry.as_text);
-    const bool whole = !is_coded && texts.null_count() == 0;
-    for (std::int64_t row = 0; std::string_view& cell : entry.cells) {
-      cell = whole ? texts.GetView(row) : text_at(entry.as_text, is_coded ? entry.codes[row] : row);
-      ++row;
+    if (is_coded || texts.null_count() > 0) {
+      for (std::size_t row = 0; row < size_; ++row)
+        entry.cells[row] =
+            text_at(entry.as_text, is_coded ? entry.codes[row] : static_cast<std::int64_t>(row));
+    } else {
+      const auto* const bytes = reinterpret_cast<const char*>(texts.raw_data());
+      for (const std::int32_t* start = texts.raw_value_offsets(); std::string_view& cell : entry.cells) {
+        cell = {bytes + start[0], bytes + start[1]};
+        ++start;
+      }
     }
   }
   return entry.cells;
@@ -94,7 +100,7 @@ std::span<const std::string_view> ArrowBlock::cells(int column) {
 ArrayPointer ArrowBlock::read_dictionary(Column& column) const {
   const auto& array = static_cast<const arrow::DictionaryArray&>(*column.array);
   copy<std::int32_t>(*cast(array.indices(), arrow::int32(), file_), column.codes, -1, std::identity{});
-  // Arrow's own check takes five times as long, so it is asked only what is wrong.
+  // Arrow's own check is slow, so it is asked only to say what is wrong.
   std::uint32_t highest = 0;
   for (const std::uint32_t code : column.codes) highest = std::max(highest, code + 1);
   if (highest > array.dictionary()->length()) check(array.ValidateFull(), file_);

@@ -1,8 +1,5 @@
 #include "input/formats/bytes.hpp"
 
-#include <cstdio>
-#include <system_error>
-
 #include <arrow/buffer.h>
 #include <arrow/io/compressed.h>
 #include <arrow/io/file.h>
@@ -67,19 +64,11 @@ FileBytes open_bytes(const InputFile& file, std::int64_t offset) {
 
 Unpacked::Unpacked(const InputFile& file) : path(file.path) {
   if (!is_packed(file)) return;
-  const auto fail = [&] {
-    throw std::system_error(errno, std::generic_category(), "cannot unpack " + file.name + " into /tmp");
-  };
-  std::FILE* out = std::tmpfile();
-  if (out == nullptr) fail();
-  copy.reset(out, [](std::FILE* open) { std::fclose(open); });
+  path = copy.emplace(File::scratch(temporary_folder())).open_path();
   const ReadBytes read = open_bytes(file, 0).read;
   std::string buffer(1 << 16, '\0');
-  while (const std::size_t got = read(buffer)) {
-    if (std::fwrite(buffer.data(), 1, got, out) < got) fail();
-  }
-  if (std::fflush(out) != 0) fail();
-  path = "/proc/self/fd/" + std::to_string(fileno(out));
+  for (std::int64_t size = 0; const std::size_t got = read(buffer); size += static_cast<std::int64_t>(got))
+    copy->write_at(size, {buffer.data(), got});
 }
 
 }  // namespace fareflow::input

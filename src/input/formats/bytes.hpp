@@ -1,8 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
+#include <optional>
 
+#include "core/files.hpp"
 #include "input/formats/window.hpp"
 #include "input/layout.hpp"
 
@@ -27,7 +28,7 @@ struct Unpacked {
   explicit Unpacked(const InputFile& file);
 
   std::string path;
-  std::shared_ptr<void> copy;
+  std::optional<File> copy;
 };
 
 }  // namespace fareflow::input

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <climits>
 #include <stdexcept>
+#include <utility>
 
 #include <arrow/csv/options.h>
 #include <arrow/csv/parser.h>
+#include <boost/algorithm/string/replace.hpp>
 
 #include "input/formats/records.hpp"
 #include "input/formats/simple_cells.hpp"
@@ -46,6 +48,7 @@ class DelimitedBlock final : public Block, public RecordParser {
 
  private:
   void number_lines();
+  void break_swallowing_rows(std::string_view text);
 
   char delimiter_;
   Binding binding_;
@@ -55,7 +58,27 @@ class DelimitedBlock final : public Block, public RecordParser {
   std::vector<bool> visited_;
   std::vector<std::int64_t> row_lines_;  ///< empty if every line is one row
   std::int64_t lines_ = 0;
+  std::vector<std::size_t> swallowing_;  ///< the parser's rows that are broken after all, rising
 };
+
+/// Removes the items at some places, which rise.
+template <class Item>
+void erase_at(std::vector<Item>& items, const std::vector<std::size_t>& places) {
+  if (places.empty()) return;
+  std::size_t kept = 0;
+  for (std::size_t place = 0; place < items.size(); ++place) {
+    if (!std::ranges::binary_search(places, place)) items[kept++] = items[place];
+  }
+  items.resize(kept);
+}
+
+std::string_view after_lines(std::string_view text, std::int64_t lines) {
+  for (; lines > 0; --lines) {
+    text.remove_prefix(std::min(text.find_first_of("\r\n"), text.size()));
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
+  }
+  return text;
+}
 
 }  // namespace
 
@@ -79,6 +102,7 @@ std::size_t DelimitedBlock::parse(std::string_view text) {
   columns_.resize(width);
   visited_.assign(width, false);
   row_lines_.clear();
+  swallowing_.clear();
   parser_.reset();
   if (simple_.split(text, delimiter_, width)) {
     lines_ = static_cast<std::int64_t>(simple_.rows());
@@ -99,6 +123,7 @@ std::size_t DelimitedBlock::parse(std::string_view text) {
   lines_ = text.find('"') == std::string_view::npos ? parser_->total_num_rows()
                                                     : count_line_ends(text.substr(0, bytes));
   if (lines_ != parser_->num_rows()) number_lines();
+  if (lines_ != parser_->total_num_rows()) break_swallowing_rows(text);
   return bytes;
 }
 
@@ -121,16 +146,46 @@ void DelimitedBlock::number_lines() {
   }
 }
 
-std::size_t DelimitedBlock::size() const { return parser_ ? parser_->num_rows() : simple_.rows(); }
+// A stray quote at the start of a cell is closed by the next one in its column, and the rows between them
+// pass for the text of one cell. A true closing quote would end its cell.
+void DelimitedBlock::break_swallowing_rows(std::string_view text) {
+  std::vector<std::size_t> found;
+  std::int64_t passed = 0;
+  for (std::size_t row = 0; row < size(); ++row) {
+    const std::int64_t lines = (row + 1 < size() ? line(row + 1) : lines_) - line(row);
+    for (int column = 0; lines > 1 && column < binding_.width; ++column) {
+      const std::string_view cell = cells(column)[row];
+      const std::int64_t ends = count_line_ends(cell);
+      if (ends == 0 || std::ranges::count(cell, delimiter_) < ends * (binding_.width - 1)) continue;
+      text = after_lines(text, line(row) - std::exchange(passed, line(row)));
+      const std::string_view record = text.substr(0, text.size() - after_lines(text, lines).size());
+      if (record.find(boost::replace_all_copy(std::string(cell), "\"", "\"\"") + '"') !=
+          std::string_view::npos)
+        continue;
+      broken.push_back({line(row), {}, ends + 1, ends + 1, "the row opens a stray quote"});
+      found.push_back(row);
+      break;
+    }
+  }
+  if (found.empty()) return;
+  swallowing_ = std::move(found);
+  erase_at(row_lines_, swallowing_);
+  visited_.assign(binding_.width, false);
+}
+
+std::size_t DelimitedBlock::size() const {
+  return parser_ ? parser_->num_rows() - swallowing_.size() : simple_.rows();
+}
 
 std::span<const std::string_view> DelimitedBlock::cells(int column) {
   std::vector<std::string_view>& cells = columns_[column];
   if (visited_[column]) return cells;
   visited_[column] = true;
-  cells.resize(size());
+  cells.resize(size() + swallowing_.size());
   if (parser_) {
     std::ignore = parser_->VisitColumn(
         column, visitor([next = cells.data()](std::string_view cell) mutable { *next++ = cell; }));
+    erase_at(cells, swallowing_);
   } else {
     simple_.fill(column, cells);
   }

@@ -121,10 +121,8 @@ std::string unescape_opl(std::string_view text) {
     plain += take_until(text, '%');
     const std::string_view digits = take_until(text, '%');
     std::uint32_t code = 0;
-    if (std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ec != std::errc()) continue;
-    const int more = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    plain += static_cast<char>((more == 0 ? 0 : 0xff80 >> more) | code >> 6 * more);
-    for (int byte = more - 1; byte >= 0; --byte) plain += static_cast<char>(0x80 | (code >> 6 * byte & 0x3f));
+    if (std::from_chars(digits.data(), digits.data() + digits.size(), code, 16).ec == std::errc())
+      append_utf8(plain, code);
   }
   return plain;
 }

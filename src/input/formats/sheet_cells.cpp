@@ -34,7 +34,7 @@ std::string SharedCells::spell(double number, std::size_t style) const {
   const auto [is_time, digits] = style < styles.size() ? styles[style] : CellStyle{};
   if (is_time && number >= 0 && number < kLastSerial) {
     const Seconds seconds = std::llround(number * kDay);
-    if (number < 2) return fmt::format("{:02}:{:02}:{:02}", seconds / kHour, seconds / 60 % 60, seconds % 60);
+    if (number < 2) return format_clock(seconds);
     // The count from 1900 includes a 29 February that never was.
     const Day day_zero = counts_from_1904 ? new_year(1904) : new_year(1900) - (number < 61 ? 1 : 2);
     return format_time(start_of(day_zero) + seconds);

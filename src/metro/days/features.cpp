@@ -137,13 +137,13 @@ double DayCounts::trips(std::size_t row) const {
 }
 
 DaySamples sample_days(const DayCounts& counts, const DayTypeSettings& settings) {
-  std::vector<double> trips(counts.days.size());
-  for (std::size_t row = 0; row < trips.size(); ++row) trips[row] = counts.trips(row);
+  std::map<Day, double> trips;
+  for (std::size_t row = 0; row < counts.days.size(); ++row) trips[counts.days[row]] = counts.trips(row);
   DaySamples samples;
   if (trips.empty()) return samples;
-  const double least = settings.min_day_share * median(trips);
+  const std::vector<Day> full = full_days(trips, settings.min_day_share);
   for (std::size_t row = 0; row < counts.days.size(); ++row) {
-    if (counts.trips(row) <= least) continue;
+    if (!std::ranges::binary_search(full, counts.days[row])) continue;
     samples.rows.push_back(row);
     samples.days.push_back(counts.days[row]);
     samples.trips.push_back(counts.trips(row));

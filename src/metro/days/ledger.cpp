@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "core/days.hpp"
 #include "core/error.hpp"
 
 namespace fareflow::metro {
@@ -75,6 +76,12 @@ void DayLedger::recode_columns(std::span<const Station> codes, std::size_t stati
       for (std::size_t i = 0; i < old.size(); ++i) counts[index(codes[i])] = old[i];
     }
   }
+}
+
+std::vector<Day> DayLedger::full_days() const {
+  std::map<Day, double> totals;
+  for (const Day day : days()) totals[day] = static_cast<double>(total(day));
+  return fareflow::full_days(totals);
 }
 
 }  // namespace fareflow::metro

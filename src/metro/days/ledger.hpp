@@ -28,6 +28,8 @@ class DayLedger {
   std::span<const Count> find(Day day, std::size_t row) const;
   /// Those with a row, rising.
   std::vector<Day> days() const;
+  /// Without the nearly empty ones.
+  std::vector<Day> full_days() const;
   double total(Day day) const;
 
   /// Throws an InputError if the sum does not fit.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/days.hpp"
+
 namespace fareflow::metro {
 
 struct DayTypeSettings {
@@ -7,8 +9,8 @@ struct DayTypeSettings {
   /// The paper's method cuts its trees into this many classes; 0 takes the number on which they agree.
   int classes = 0;
 
-  /// A day with less than this share of the median day's trips is the edge of an export, or a shutdown.
-  double min_day_share = 0.05;
+  /// A day with less than this share of a usual day's trips is the edge of an export, or a shutdown.
+  double min_day_share = kNearlyEmptyShare;
   /// A station counts as closed when it goes unused for days on which it would have had this many passengers.
   double closed_passengers = 20;
   /// Drift is the running median of this many working days; 0 leaves it in.

@@ -12,8 +12,8 @@ void TripQueue::drain(const std::function<void(std::span<const DayTrip>)>& visit
       for (std::size_t i = 0; i < count; ++i) {
         const Packed& trip = bin[first + i];
         some[i] = {static_cast<Day>(trip.day),
-                   {trip.from, trip.entry_inferred, widen(trip.entry_time)},
-                   {trip.to, trip.exit_inferred, widen(trip.exit_time)},
+                   {trip.from, trip.entry_guessed, widen(trip.entry_time)},
+                   {trip.to, trip.exit_guessed, widen(trip.exit_time)},
                    trip.bus ? Mode::bus : Mode::metro,
                    trip.passengers,
                    trip.counted};

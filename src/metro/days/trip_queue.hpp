@@ -17,7 +17,7 @@ class TripQueue {
   void add(const DayTrip& trip) {
     bins_[static_cast<std::size_t>(trip.day) % kBins].push_back(
         {trip.entry.station, trip.exit.station, narrow(trip.entry.time), narrow(trip.exit.time),
-         std::min(trip.passengers, kMostPassengers), trip.day, trip.entry.inferred, trip.exit.inferred,
+         std::min(trip.passengers, kMostPassengers), trip.day, trip.entry.guessed, trip.exit.guessed,
          trip.mode == Mode::bus, trip.counted});
     ++size_;
   }
@@ -35,7 +35,7 @@ class TripQueue {
     Station from, to;
     std::int32_t entry_time, exit_time;
     std::int64_t passengers : 36, day : 24;
-    bool entry_inferred : 1, exit_inferred : 1, bus : 1, counted : 1;
+    bool entry_guessed : 1, exit_guessed : 1, bus : 1, counted : 1;
   };
 
   static std::int32_t narrow(Seconds time) {

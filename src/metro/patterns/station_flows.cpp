@@ -3,9 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "learn/statistics.hpp"
-#include "metro/days/settings.hpp"
-
 namespace fareflow::metro {
 
 StationFlows::StationFlows(const LineLegs& legs, const Periods& periods, const StaySettings& settings)
@@ -43,8 +40,8 @@ void StationFlows::count(const DayTrip& trip, DayLedger& into) const {
          settings_.walk_seconds, into);
   }
   pass_gate(trip, trip.entry, trip.entry.time != kNoTime ? trip.entry.time : exit_time,
-            trip.entry.inferred ? kInferredEntries : kEntries, into);
-  pass_gate(trip, trip.exit, exit_time, trip.exit.inferred ? kInferredExits : kExits, into);
+            trip.entry.guessed ? kInferredEntries : kEntries, into);
+  pass_gate(trip, trip.exit, exit_time, trip.exit.guessed ? kInferredExits : kExits, into);
 }
 
 void StationFlows::pass_gate(const DayTrip& trip, const DayTrip::End& end, Seconds time, Measure measure,
@@ -83,16 +80,6 @@ std::vector<StationFlow> StationFlows::flows(Day day, Station station) const {
     flow.peak_inside = static_cast<double>(std::ranges::max(slots)) / slot_;
   }
   return flows;
-}
-
-std::vector<Day> StationFlows::full_days() const {
-  std::vector<Day> days = ledger.days();
-  if (days.empty()) return days;
-  std::vector<double> totals(days.size());
-  std::ranges::transform(days, totals.begin(), [&](Day day) { return ledger.total(day); });
-  const double least = DayTypeSettings().min_day_share * median(totals);
-  std::erase_if(days, [&](Day day) { return ledger.total(day) <= least; });
-  return days;
 }
 
 Matrix StationFlows::passengers(std::span<const Day> days, Station station) const {

@@ -38,8 +38,6 @@ class StationFlows {
   const Periods& periods() const { return periods_; }
   /// One for each period, and a last one for counts without a time. Empty if nobody came that day.
   std::vector<StationFlow> flows(Day day, Station station) const;
-  /// Without the nearly empty days at the edges of an export.
-  std::vector<Day> full_days() const;
   /// Observed entries and exits: a row for each of `days`, and a column for each period from first to last.
   Matrix passengers(std::span<const Day> days, Station station) const;
 

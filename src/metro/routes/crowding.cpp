@@ -6,10 +6,8 @@
 
 namespace fareflow::metro {
 
-std::vector<double> estimate_crowding(const network::MetroGraph& graph, network::RouteSettings search,
-                                      std::span<const std::int64_t> trips) {
-  search.max_routes = 1;
-  network::RouteFinder finder(graph, search);
+std::vector<double> estimate_crowding(const network::MetroGraph& graph, std::span<const std::int64_t> trips) {
+  network::RouteFinder finder(graph, {.max_routes = 1});
   const auto sections = graph.sections();
   std::vector<double> riders(sections.size());
   auto count = trips.begin();

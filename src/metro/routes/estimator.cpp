@@ -10,7 +10,7 @@ ShareEstimator::ShareEstimator(RouteContext context, RouteModel model, const Rou
     : context_(std::move(context)), settings_(settings), builder_(context_), trained_{std::move(model)} {}
 
 ShareEstimator::ShareEstimator(RouteContext context, RouteExamples survey, std::vector<TimedTrip> trips,
-                               const RouteChoiceSettings& settings, const RunTasks& run_tasks)
+                               const RouteChoiceSettings& settings, const ShareOut<Learner>& share_out)
     : ShareEstimator(std::move(context), RouteModel{}, settings) {
   survey_ = std::move(survey);
   trips_ = std::move(trips);
@@ -26,23 +26,23 @@ ShareEstimator::ShareEstimator(RouteContext context, RouteExamples survey, std::
   }
 
   // A small survey thus corrects what the taps have shown, and a large one overrules it.
-  trained_ = train_route_models(survey_, context_.memberships, start, settings.training, run_tasks);
+  trained_ = train_route_models(survey_, context_.memberships, start, settings.training, share_out);
   if (std::ranges::any_of(survey_.sets.pairs, [](const Pair& pair) { return pair.size > 1; })) {
     trained_on_ = ShareSource::survey;
   } else if (taps_) {
-    train_on_taps(run_tasks);
+    train_on_taps(share_out);
   }
   if (taps_) taps_->calibrate(predict(taps_->busy_pairs()));
 }
 
-void ShareEstimator::train_on_taps(const RunTasks& run_tasks) {
+void ShareEstimator::train_on_taps(const ShareOut<Learner>& share_out) {
   trained_on_ = ShareSource::taps;
   RouteTrainingSettings training = settings_.training;
   training.refit_logit = false;  // it has learnt from all the busy pairs, not only from the clear ones
   const RouteSets& busy = taps_->busy_pairs();
   const RouteExamples clear =
       taps_->examples(trained_.model.predict(busy, context_.memberships, RouteMethod::logit));
-  trained_ = train_route_models(clear, context_.memberships, trained_.model, training, run_tasks);
+  trained_ = train_route_models(clear, context_.memberships, trained_.model, training, share_out);
 }
 
 std::vector<double> ShareEstimator::predict(const RouteSets& sets) const {

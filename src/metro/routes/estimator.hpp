@@ -43,7 +43,7 @@ class ShareEstimator {
  public:
   /// The graph must outlive it. `survey` is in order of origin and destination.
   ShareEstimator(RouteContext context, RouteExamples survey, std::vector<TimedTrip> trips,
-                 const RouteChoiceSettings& settings, const RunTasks& run_tasks);
+                 const RouteChoiceSettings& settings, const ShareOut<Learner>& share_out);
   /// By a model alone, as for a network that nobody has ridden yet.
   ShareEstimator(RouteContext context, RouteModel model, const RouteChoiceSettings& settings);
   ShareEstimator(const ShareEstimator&) = delete;
@@ -58,7 +58,7 @@ class ShareEstimator {
 
  private:
   std::vector<double> predict(const RouteSets& sets) const;
-  void train_on_taps(const RunTasks& run_tasks);
+  void train_on_taps(const ShareOut<Learner>& share_out);
   void apply_survey(RouteShares& result) const;
   void apply_taps(RouteShares& result);
 

@@ -50,7 +50,7 @@ class Trainer {
   }
 
   /// The SVRs' parameters that do best on some of these examples when trained on others.
-  SvrSettings tune(const RunTasks& run_tasks) const {
+  SvrSettings tune(const ShareOut<Learner>& share_out) const {
     std::vector<SvrSettings> grid;
     for (const double cost : settings_.svr_costs) {
       for (const double gamma : settings_.svr_gammas) grid.push_back({cost, settings_.svr_epsilon, gamma});
@@ -58,7 +58,7 @@ class Trainer {
     const std::size_t trained = std::min<std::size_t>(settings_.min_svr_pairs, size() * 3 / 4);
     if (trained == 0 || grid.size() == 1) return grid.front();
     const RouteExamples tried = slice(examples_, trained, settings_.max_svr_pairs);
-    const std::vector<Learner> results = run_tasks(grid.size(), [&](std::size_t i) {
+    const std::vector<Learner> results = share_out(grid.size(), [&](std::size_t i) {
       const RouteModel model{.logit = logit_, .svr = train_svr(first_rows(trained), grid[i])};
       const auto shares = model.predict(tried.sets, memberships_, RouteMethod::svr);
       return Learner{.error = share_error(tried, shares, settings_.limits).absolute};
@@ -67,12 +67,12 @@ class Trainer {
   }
 
   /// Sets the logit, and the learners of `only` or of all methods.
-  void train(std::optional<RouteMethod> only, const RunTasks& run_tasks, RouteModel& model) const {
+  void train(std::optional<RouteMethod> only, const ShareOut<Learner>& share_out, RouteModel& model) const {
     model.logit = logit_;
     // The first two tasks are the trees and the single SVR; the ensemble's learners follow.
     const auto wanted = [&](RouteMethod method) { return only.value_or(method) == method; };
     const std::size_t types = wanted(RouteMethod::ensemble) ? memberships_.columns() : 0;
-    std::vector<Learner> learners = run_tasks(2 + types * types, [&](std::size_t task) -> Learner {
+    std::vector<Learner> learners = share_out(2 + types * types, [&](std::size_t task) -> Learner {
       if (task >= 2) return {.svr = train_svr(rows_of_type_pair(task - 2), model.svr_settings)};
       if (task == 0 && wanted(RouteMethod::boosted_trees)) return {.trees = train_trees()};
       if (task == 1 && wanted(RouteMethod::svr)) {
@@ -138,7 +138,7 @@ class Trainer {
 
 TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& memberships,
                                  const RouteModel& start, const RouteTrainingSettings& settings,
-                                 const RunTasks& run_tasks) {
+                                 const ShareOut<Learner>& share_out) {
   TrainedRoutes result{start};
   RouteModel& model = result.model;
   const RouteExamples all = shuffled(examples, settings.seed);
@@ -150,8 +150,8 @@ TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& me
   const auto held_out_count = static_cast<std::size_t>(count * settings.held_out_share);
   const RouteExamples held_out = slice(all, 0, held_out_count);
   const Trainer trainer(slice(all, held_out_count, count), memberships, start.logit, settings);
-  model.svr_settings = trainer.tune(run_tasks);
-  trainer.train({}, run_tasks, model);
+  model.svr_settings = trainer.tune(share_out);
+  trainer.train({}, share_out, model);
   for (std::size_t i = 0; i < result.errors.size(); ++i) {
     const auto shares = model.predict(held_out.sets, memberships, static_cast<RouteMethod>(i));
     result.errors[i] = share_error(held_out, shares, settings.limits);
@@ -161,7 +161,7 @@ TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& me
       std::ranges::min_element(result.errors, {}, &ShareError::absolute) - result.errors.begin();
   const bool enough = count >= static_cast<std::size_t>(settings.min_pairs) && held_out_count > 0;
   model.method = settings.method.value_or(enough ? static_cast<RouteMethod>(best) : RouteMethod::logit);
-  Trainer(all, memberships, start.logit, settings).train(model.method, run_tasks, model);
+  Trainer(all, memberships, start.logit, settings).train(model.method, share_out, model);
   return result;
 }
 

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <optional>
 #include <vector>
 
+#include "core/share_out.hpp"
 #include "metro/routes/model.hpp"
 
 namespace fareflow::metro {
@@ -40,10 +40,6 @@ struct Learner {
   }
 };
 
-/// Runs tasks 0 to count - 1, in any order and anywhere, and returns what they gave in order.
-using RunTasks =
-    std::function<std::vector<Learner>(std::size_t count, const std::function<Learner(std::size_t)>&)>;
-
 struct TrainedRoutes {
   RouteModel model;
   std::array<ShareError, kRouteMethodNames.size()> errors;  ///< on held-out pairs, by method
@@ -53,6 +49,6 @@ struct TrainedRoutes {
 /// `start` gives the textbook's weights, and in `logit` those from which the logit starts.
 TrainedRoutes train_route_models(const RouteExamples& examples, const Matrix& memberships,
                                  const RouteModel& start, const RouteTrainingSettings& settings,
-                                 const RunTasks& run_tasks);
+                                 const ShareOut<Learner>& share_out);
 
 }  // namespace fareflow::metro

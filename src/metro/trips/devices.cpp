@@ -87,7 +87,7 @@ void fill_from_devices(std::span<Tap> taps, std::span<const DevicePlace> places)
   for (Tap& tap : taps) {
     if (tap.station != Station::none || tap.device == Device::none || tap.mode != Mode::metro) continue;
     tap.station = places[index(tap.device)].station;
-    tap.station_from_device = tap.station != Station::none;
+    tap.station_derived = tap.station != Station::none;
   }
 }
 

@@ -10,7 +10,7 @@ void append_rides(std::span<const Trip> trips, const ServiceDays& days, std::vec
     // The taps of a shared id are those of many people at once, so its pairs may be false.
     if (trip.mode != Mode::metro || (trip.flags & kSharedId) != 0) continue;
     const Seconds first = trip.known_time();
-    const Day day = day_of(first - days.start);
+    const Day day = days.of(first);
     const bool timed =
         trip.entry_time != kNoTime && trip.exit_time != kNoTime && (trip.flags & kOddDuration) == 0;
     rides.push_back({.time = {first, timed ? trip.exit_time : first},

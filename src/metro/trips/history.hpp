@@ -30,11 +30,6 @@ struct Ride {
   Seconds clock(End end) const { return time[end] - start_of(day); }
 };
 
-struct ServiceDays {
-  const Calendar* calendar;
-  Seconds start = 3 * kHour;
-};
-
 /// Appends the metro rides among one card's trips. A shared id has none.
 void append_rides(std::span<const Trip> trips, const ServiceDays& days, std::vector<Ride>& rides);
 

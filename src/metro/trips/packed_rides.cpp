@@ -28,7 +28,7 @@ void unpack_rides(std::string_view bytes, std::span<const Station> codes, const 
   for (const char* in = bytes.data(); in < bytes.data() + bytes.size();) {
     time += static_cast<Seconds>(read_varint(in));
     const auto rest = static_cast<Seconds>(read_varint(in));
-    const Day day = day_of(time - days.start);
+    const Day day = days.of(time);
     Ride& ride = rides.emplace_back(Ride{.time = {time, time + (rest >> 2)},
                                          .station = {Station::none, Station::none},
                                          .day = day,

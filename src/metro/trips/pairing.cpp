@@ -9,13 +9,11 @@
 namespace fareflow::metro {
 namespace {
 
-constexpr std::size_t kModes = 2;
-
-/// Within one time and mode, starts come before ends. Fares compare as bits, since they may be NaN.
+/// Within one time, order and mode, starts come before ends. Fares compare as bits, since they may be NaN.
 auto tie_key(const Tap& tap) {
-  return std::tuple(tap.mode, !tap.starts_trip(), tap.station, tap.station_from_device, tap.line, tap.device,
-                    tap.action, tap.card_type, std::bit_cast<std::uint64_t>(tap.fare), tap.stop, tap.placing,
-                    tap.doubt);
+  return std::tuple(tap.order, tap.mode, !tap.starts_trip(), tap.station, tap.station_derived, tap.line,
+                    tap.device, tap.action, tap.card_type, std::bit_cast<std::uint64_t>(tap.fare), tap.stop,
+                    tap.placing, tap.doubt);
 }
 
 template <class Code>
@@ -28,6 +26,22 @@ bool repeats(const Tap& tap, const Tap& earlier, const PairingSettings& settings
   return tap.action == earlier.action && tap.time - earlier.time <= window &&
          may_be_equal(tap.station, earlier.station) &&
          (tap.mode == Mode::metro || may_be_equal(tap.line, earlier.line));
+}
+
+/// Of a ride with two taps. Some exports show the fare on one and zero on the other, some show it on both,
+/// and some write a debit as negative.
+double fare_of(double one, double other) {
+  return std::isnan(one) || std::abs(other) > std::abs(one) ? other : one;
+}
+
+/// The card pays for a second person on the bus that it has just boarded.
+bool accompanies(const Trip& trip, const Trip& before) {
+  constexpr Seconds kAtOneStop = 2 * kMinute;
+  return trip.mode == Mode::bus && before.mode == Mode::bus && trip.personal() &&
+         before.entry_time != kNoTime && trip.entry_time >= before.entry_time &&
+         trip.entry_time - before.entry_time <= kAtOneStop && trip.entry_time % kHour != 0 &&
+         (before.exit_time == kNoTime || before.exit_time > trip.entry_time) && trip.line == before.line &&
+         trip.entry_station == before.entry_station;
 }
 
 /// Takes the taps of one mode in order, and keeps the trip that is under way.
@@ -91,7 +105,7 @@ class Pairer {
     trip.entry_stop = tap.stop;
     trip.placing = tap.placing;
     trip.doubt = tap.doubt;
-    if (tap.station_from_device) trip.inferred |= kEntryStation;
+    if (tap.station_derived) trip.inferred |= kEntryStation;
   }
 
   static void finish(Trip& trip, const Tap& tap) {
@@ -99,11 +113,10 @@ class Pairer {
     trip.exit_station = tap.station;
     trip.exit_stop = tap.stop;
     if (tap.mode == Mode::bus && tap.station != Station::none) trip.alighting = Alighting::tap;
-    // Some exports show the fare on one tap and zero on the other, and some show it on both.
-    if (std::isnan(trip.fare) || tap.fare > trip.fare) trip.fare = tap.fare;
+    trip.fare = fare_of(trip.fare, tap.fare);
     if (trip.line == Line::none) trip.line = tap.line;
     if (trip.card_type == CardType::unknown) trip.card_type = tap.card_type;
-    if (tap.station_from_device) trip.inferred |= kExitStation;
+    if (tap.station_derived) trip.inferred |= kExitStation;
   }
 
   const PairingSettings& settings_;
@@ -119,13 +132,21 @@ void sort_taps(std::span<Tap> taps) {
     return a.time != b.time ? a.time < b.time : tie_key(a) < tie_key(b);
   };
   if (!std::ranges::is_sorted(taps, before)) std::ranges::sort(taps, before);
+
+  const auto unordered = [](const Tap& tap) { return tap.order == Tap::kUnordered; };
+  const auto tied = [](const Tap& a, const Tap& b) { return a.time == b.time && a.order == b.order; };
+  if (std::ranges::all_of(taps, unordered) ||
+      (std::ranges::none_of(taps, unordered) && std::ranges::adjacent_find(taps, tied) == taps.end()))
+    return;
+  for (Tap& tap : taps) tap.order = Tap::kUnordered;
+  std::ranges::sort(taps, before);
 }
 
 bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings) {
   return exceeds_daily(settings.max_taps_per_day, taps.size(), [&](std::size_t i) { return taps[i].time; });
 }
 
-std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings) {
+std::size_t remove_repeats(std::vector<Tap>& taps, const PairingSettings& settings) {
   const auto on_the_hour = [](const Tap& tap) { return tap.time % kHour == 0; };
   if (std::ranges::all_of(taps, on_the_hour) || is_shared_id(taps, settings)) return 0;
 
@@ -136,21 +157,27 @@ std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings)
     if (earlier == nullptr || !repeats(tap, *earlier, settings)) {
       earlier = &taps[kept++];
       if (earlier != &tap) *earlier = tap;
-    } else if (earlier->station == Station::none) {
+      continue;
+    }
+    earlier->fare = fare_of(earlier->fare, tap.fare);
+    if (earlier->station == Station::none) {
       earlier->station = tap.station;
-      earlier->station_from_device = tap.station_from_device;
+      earlier->station_derived = tap.station_derived;
       std::tie(earlier->stop, earlier->placing, earlier->doubt) = std::tie(tap.stop, tap.placing, tap.doubt);
     }
   }
-  return taps.size() - kept;
+  const std::size_t dropped = taps.size() - kept;
+  taps.resize(kept);
+  return dropped;
 }
 
-void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips,
-               bool numbered) {
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips) {
   std::array<Pairer, kModes> pairers{Pairer(settings, trips), Pairer(settings, trips)};
   for (auto first = taps.begin(); first != taps.end();) {
     auto end = first + 1;
-    while (!numbered && end != taps.end() && end->time == first->time && end->mode == first->mode) ++end;
+    while (end != taps.end() && end->time == first->time && end->order == first->order &&
+           end->mode == first->mode)
+      ++end;
     Pairer& pairer = pairers[index(first->mode)];
     if (end - first == 1) {
       pairer.add(*first);
@@ -162,18 +189,34 @@ void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::
   }
 }
 
+std::size_t merge_trips(std::span<Trip> trips) {
+  const auto from_taps = [](const Trip& trip) { return (trip.flags & kReadyMade) == 0; };
+  const auto given = std::ranges::partition_point(trips, from_taps);
+  const auto is_paired = [&](const Trip& trip) {
+    return std::ranges::any_of(
+        std::ranges::equal_range(trips.begin(), given, trip.entry_time, {}, &Trip::known_time),
+        [&](const Trip& paired) {
+          return paired.entry_time == trip.entry_time &&
+                 may_be_equal(paired.entry_station, trip.entry_station);
+        });
+  };
+  const auto end = std::remove_if(given, trips.end(), is_paired);
+  std::ranges::inplace_merge(trips.begin(), given, end, {}, &Trip::known_time);
+  return trips.end() - end;
+}
+
 void flag_trips(std::span<Trip> trips, bool shared, const PairingSettings& settings) {
   const auto time_of = [&](std::size_t i) { return trips[i].known_time(); };
   const bool ready_made =
       std::ranges::any_of(trips, [](const Trip& trip) { return (trip.flags & kReadyMade) != 0; });
-  shared =
-      shared || (ready_made && exceeds_daily((settings.max_taps_per_day + 1) / 2, trips.size(), time_of));
+  shared = shared || (ready_made && exceeds_daily(settings.max_trips_per_day(), trips.size(), time_of));
   const Seconds closed_seconds = time_of_day(settings.service_from - settings.service_until);
   const auto closed_at = [&](Seconds time) {
     return time != kNoTime && time_of_day(time - settings.service_until) < closed_seconds;
   };
   for (Trip& trip : trips) {
     if (shared) trip.flags |= kSharedId;
+    if (&trip != trips.data() && accompanies(trip, *(&trip - 1))) trip.flags |= kCompanion;
     if (trip.same_station()) trip.flags |= kSameStation;
     if (closed_at(trip.entry_time) || closed_at(trip.exit_time)) trip.flags |= kOutsideService;
     const Seconds seconds = trip.exit_time == kNoTime ? 0 : trip.exit_time - trip.known_time();

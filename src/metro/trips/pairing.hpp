@@ -19,9 +19,13 @@ struct PairingSettings {
   /// Times of day between which taps are expected. If they are equal, service never stops.
   Seconds service_from = 4 * kHour + 30 * kMinute;
   Seconds service_until = kHour + 30 * kMinute;
+
+  /// A ready-made trip stands for two taps.
+  int max_trips_per_day() const { return (max_taps_per_day + 1) / 2; }
 };
 
-/// Sorts by time, then by every other field, so that the order of the source rows leaves no trace.
+/// Sorts by time, then by `order` if that tells all taps of one time apart, and else by every other field. So
+/// the order of the source rows leaves no trace.
 void sort_taps(std::span<Tap> taps);
 
 /// Whether more than `limit` of `count` events, whose times rise, fall within some 24 hours.
@@ -36,16 +40,18 @@ bool exceeds_daily(std::size_t limit, std::size_t count, TimeOf time_of) {
 /// Whether these sorted taps are too many to be one person's.
 bool is_shared_id(std::span<const Tap> taps, const PairingSettings& settings);
 
-/// Drops each tap that does again what the card has just done at the same place. The kept taps move to the
-/// front, and the number dropped is returned. A shared id has no repeats, nor has a card whose times are all
-/// whole hours: there, taps that look alike are different rides.
-std::size_t remove_repeats(std::span<Tap> taps, const PairingSettings& settings);
+/// Drops each tap that does again what the card has just done at the same place. Returns how many. A shared
+/// id has no repeats, nor has a card whose times are all whole hours: there, taps that look alike are
+/// different rides.
+std::size_t remove_repeats(std::vector<Tap>& taps, const PairingSettings& settings);
 
 /// Appends the card's trips in order of time. Each tap ends up in exactly one: an entry or boarding is paired
 /// with the next tap of its mode if that ends a trip in time, and any other tap makes a trip of its own.
-/// `numbered` says that the taps of one time stand in their true order already, in place of sort_taps.
-void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips,
-               bool numbered = false);
+void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips);
+
+/// Sorts one card's paired and ready-made trips by time. A ready-made one that the taps show too is the same
+/// ride: the others move to the front, and the number left out is returned.
+std::size_t merge_trips(std::span<Trip> trips);
 
 /// Sets the flags of one card's trips. `shared` says that its taps show a shared id; its trips may also.
 void flag_trips(std::span<Trip> trips, bool shared, const PairingSettings& settings);

@@ -5,6 +5,8 @@
 namespace fareflow::metro {
 namespace {
 
+constexpr float kSurestGuess = 0.9999F;  ///< see Trip::guessed()
+
 bool is_damaged(const Trip& trip) {
   return trip.mode == Mode::metro &&
          (trip.entry_station == Station::none || trip.exit_station == Station::none ||
@@ -44,6 +46,7 @@ void Repairer::repair(std::span<Trip> trips, std::span<const Ride> history) {
 // The rides stay as they were recorded: one guess is no evidence for the next.
 void Repairer::mend(std::size_t first, std::size_t end, std::span<Trip> trips) {
   for (std::size_t position = first; position < end; ++position) {
+    if ((trips[rides_[position].row].flags & kContinued) != 0) continue;
     if (!rides_[position].has_stations()) fill_stations(position, trips[rides_[position].row]);
     if (!rides_[position].timed) estimate_time(rides_[position], trips);
   }
@@ -80,7 +83,7 @@ void Repairer::fill_stations(std::size_t position, Trip& trip) {
     ride.station[end] = found.station;
     (end == kEntry ? trip.entry_station : trip.exit_station) = found.station;
     trip.inferred |= end == kEntry ? kEntryStation : kExitStation;
-    trip.confidence *= found.confidence;
+    trip.confidence *= std::min(found.confidence, kSurestGuess);
     if (trip.same_station()) trip.flags |= kSameStation;
   }
   ride.station = recorded;
@@ -94,7 +97,7 @@ void Repairer::estimate_time(const Ride& ride, std::span<Trip> trips) const {
   const auto seconds = model_.crowd.typical_seconds(trip.entry_station, trip.exit_station);
   if (!seconds) return;
   const auto on_the_day = [&](std::size_t row) {
-    return row < trips.size() && day_of(trips[row].known_time() - days_.start) == ride.day;
+    return row < trips.size() && days_.of(trips[row].known_time()) == ride.day;
   };
   if (trip.exit_time == kNoTime) {
     trip.exit_time = trip.entry_time + *seconds;

@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/days.hpp"
+#include "engine/report.hpp"
 #include "output/cells.hpp"
 #include "output/compare/topics.hpp"
 #include "output/selection.hpp"
@@ -15,26 +17,14 @@
 namespace fareflow::output {
 namespace {
 
-/// Of a table of people, smaller groups are not named.
-constexpr double kLeastPeopleNamed = 10;
-/// A day with less than this share of the median is no day of the data but its edge, such as the taps after
-/// the first midnight, which belong to the day before.
-constexpr double kThinDayShare = 0.02;
 constexpr std::size_t kExamples = 5;
 
 /// The days or years that one run's amounts are spread over.
 struct Extent {
   const char* unit = nullptr;  ///< null if the table has neither
-  std::map<Value, double> amounts;
+  std::map<Day, double> amounts;
 
-  double count() const {
-    const auto all = std::views::values(amounts);
-    std::vector<double> sorted(all.begin(), all.end());
-    if (sorted.empty()) return 1;
-    std::ranges::sort(sorted);
-    const double least = kThinDayShare * sorted[sorted.size() / 2];
-    return static_cast<double>(sorted.end() - std::ranges::lower_bound(sorted, least));
-  }
+  double count() const { return std::max(static_cast<double>(full_days(amounts).size()), 1.0); }
 };
 
 struct Change {
@@ -93,15 +83,15 @@ struct Changes {
   }
 };
 
-Changes find_changes(const Topic& topic, Totals& totals, std::array<double, 2> divisors, bool secret,
+/// Groups of fewer than `least_named` are counted, but not named.
+Changes find_changes(const Topic& topic, Totals& totals, std::array<double, 2> divisors, double least_named,
                      int top) {
   Changes changes;
   totals.drain([&](std::span<const std::string_view> cells, std::span<const double> sums) {
     Change change{"", {sums[0] / divisors[0], sums[1] / divisors[1]}};
     const bool in_both = sums[2] > 0 && sums[3] > 0;
-    const bool named = !secret || std::ranges::none_of(sums.first(2), [](double people) {
-      return people > 0 && people < kLeastPeopleNamed;
-    });
+    const bool named = std::ranges::none_of(
+        sums.first(2), [&](double people) { return people > 0 && people < least_named; });
     for (const int side : {0, 1}) {
       changes.all.amounts[side] += change.amounts[side];
       if (in_both) changes.in_both.amounts[side] += change.amounts[side];
@@ -189,7 +179,11 @@ std::string compare_topic(const Topic& topic, const store::Results& before, cons
   const bool averaged = divisors[0] != divisors[1];
   if (!averaged) divisors = {1, 1};
   const bool secret = before.open(topic.table)->schema().secret;
-  const Changes changes = find_changes(topic, totals, divisors, secret, top);
+  const auto min_people = [](const store::Results& run) {
+    return static_cast<double>(engine::stored_report_settings(run.manifest().job).min_people);
+  };
+  const Changes changes = find_changes(topic, totals, divisors,
+                                       secret ? std::max(min_people(before), min_people(after)) : 0, top);
   if (!changes.any) return "";
   const std::string mean = averaged ? fmt::format(": means a {0}, over {1} and {2} {0}s", extents[0].unit,
                                                   divisors[0], divisors[1])

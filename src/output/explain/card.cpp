@@ -8,10 +8,6 @@
 namespace fareflow::output {
 namespace {
 
-std::string hour_and_minute(Value clock) {
-  return fmt::format("{:02}:{:02}", clock / kHour, clock / kMinute % 60);
-}
-
 /// Tells a card's trips, journeys, commute and custom route from the stored tables.
 class CardStory : Story {
  public:
@@ -20,8 +16,6 @@ class CardStory : Story {
   std::string tell() {
     const std::vector<Record> trips = dossier_.rows("trips");
     if (trips.empty()) return {};
-    const auto reader = dossier_.results().open("trips");
-    knows_stops_ = std::ranges::count(reader->schema().columns, "exit_by", &store::ColumnSchema::name) > 0;
     line("Card {}. A star marks what was filled in.", dossier_.id());
     for (const Record& trip : trips) tell_trip(trip);
     tell_journeys();
@@ -47,19 +41,19 @@ class CardStory : Story {
     const bool by_bus = trip.code<Mode>("mode") == Mode::bus;
     std::string means(trip.text("mode"));
     if (by_bus && !trip.text("line").empty()) means += fmt::format(" {}", trip.text("line"));
-    if (knows_stops_ && !trip.text("direction").empty())
-      means += fmt::format(", direction {}", trip.text("direction"));
+    if (!trip.text("direction").empty()) means += fmt::format(", direction {}", trip.text("direction"));
     line("  {}: {} to {}{}", means, describe_end(trip, "entry", kEntryTime, kEntryStation),
          describe_end(trip, "exit", kExitTime, kExitStation),
          trip["confidence"] == kMissing ? ""
                                         : fmt::format(" ({:.0f}% sure)", 100 * trip.number("confidence")));
-    if (!by_bus) tell_repairs(trip);
-    if (by_bus && knows_stops_) tell_stops(trip);
+    by_bus ? tell_stops(trip) : tell_repairs(trip);
     constexpr std::pair<TripFlag, const char*> kFlags[] = {
         {kSameStation, "it ends where it began"},
         {kOutsideService, "a tap fell outside the hours of service"},
         {kSharedId, "the id has too many taps for one person, so its other trips are no evidence"},
-        {kOddDuration, "it ends before it starts, or takes too long"}};
+        {kOddDuration, "it ends before it starts, or takes too long"},
+        {kCompanion, "a second fare for the same bus, taken for a companion's"},
+        {kContinued, "its entry may lie in the results that this run updated"}};
     for (const auto& [flag, reason] : kFlags) {
       if ((trip["flags"] & flag) != 0) line("      flagged: {}", reason);
     }
@@ -138,7 +132,7 @@ class CardStory : Story {
                  ? ""
                  : fmt::format(" ({:.5f}, {:.5f})", row.number(name + "_lat"), row.number(name + "_lon")),
              row[clock] == kMissing ? "never seen to leave for the other"
-                                    : "left at about " + hour_and_minute(row[clock]));
+                                    : "left at about " + format_minute(row[clock]));
       }
       if (row["outbound_time"] == kMissing || row["return_time"] == kMissing) {
         line("  It rides one way only, so the time of day tells home from work.");
@@ -173,8 +167,6 @@ class CardStory : Story {
     line("Custom route {} is the first that serves it: from {} to {}, with {} m of walking.",
          seats[0]["route"], stops[0], stops[1], seats[0]["walk_metres"]);
   }
-
-  bool knows_stops_ = false;  ///< the results are not from before trips had these columns
 };
 
 }  // namespace

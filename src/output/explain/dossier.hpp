@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/archive.hpp"
+#include "output/cells.hpp"
 #include "store/results.hpp"
 
 namespace fareflow::output {
@@ -18,7 +19,7 @@ class Record {
       : table_(std::move(table)), batch_(&batch), row_(row) {}
 
   Value operator[](std::string_view column) const { return batch_->value(row_, table_->column(column)); }
-  double number(std::string_view column) const { return to_number((*this)[column]); }
+  double number(std::string_view column) const { return number_in(*batch_, row_, table_->column(column)); }
   std::string_view text(std::string_view column) const { return batch_->text(row_, table_->column(column)); }
   template <class Code>
   Code code(std::string_view column) const {

@@ -47,20 +47,26 @@ class Retracing : Story {
   const std::string& name(City city) const { return cities_[index(city)]; }
 
   void read_history() {
-    for (const char* table : {"outside_legs", "ring_legs"}) {
-      for (const Record& leg : dossier_.rows(table)) {
-        if (leg["departure"] == kNoTime) continue;
-        // Stations are not stored. They matter only to whether a same-city leg returns, and then it is the
-        // second leg of its ring.
-        history_.push_back({.departure = leg["departure"],
-                            .arrival = leg["arrival"],
-                            .from = leg.code<City>("from_city"),
-                            .to = leg.code<City>("to_city"),
-                            .to_station = leg.code<RailStation>("leg"),
-                            .type = leg.code<TicketType>("ticket_type")});
-      }
+    const auto saved = dossier_.model<stages::SavedRings>("rings");
+    if (!saved) return;
+    // In the order of the rings: tickets that have only a date cannot be sorted again.
+    std::vector<Record> legs = dossier_.rows("outside_legs");
+    const std::vector<Record> reported = dossier_.rows("ring_legs");
+    const auto later = std::ranges::find_if(legs, [&](const Record& leg) {
+      return leg["leg"] == 1 && day_of(leg["departure"]) > saved->period.last;
+    });
+    legs.insert(later, reported.begin(), reported.end());
+    for (const Record& leg : legs) {
+      if (leg["departure"] == kNoTime) continue;
+      // Stations are not stored. They matter only to whether a same-city leg returns, and then it is the
+      // second leg of its ring.
+      history_.push_back({.departure = leg["departure"],
+                          .arrival = leg["arrival"],
+                          .from = leg.code<City>("from_city"),
+                          .to = leg.code<City>("to_city"),
+                          .to_station = leg.code<RailStation>("leg"),
+                          .type = leg.code<TicketType>("ticket_type")});
     }
-    std::ranges::stable_sort(history_, {}, &Ticket::departure);
   }
 
   void read_passenger() {

@@ -39,7 +39,7 @@ class FeatureWriter {
       keys_[column] =
           fmt::format(R"({}"{}":)", column == properties[0] ? "" : ",", schema.columns[column].name);
       for (const std::string& each : schema.columns[column].names)
-        append_string(names_[column].emplace_back(keys_[column]), each);
+        append_json_string(names_[column].emplace_back(keys_[column]), each);
     }
 
     std::string members, last_members;
@@ -63,19 +63,6 @@ class FeatureWriter {
   }
 
  private:
-  /// With `<` escaped, so that the file can stand in a web page's script.
-  void append_string(std::string& json, std::string_view text) {
-    json += '"';
-    for (const char c : as_utf8(text, utf8_)) {
-      if (static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\' || c == '<') {
-        fmt::format_to(std::back_inserter(json), "\\u{:04x}", static_cast<int>(c));
-      } else {
-        json += c;
-      }
-    }
-    json += '"';
-  }
-
   void append_property(std::string& json, const store::Batch& batch, std::size_t row, std::size_t column) {
     const store::ColumnSchema& about = batch.schema->columns[column];
     const Value value = batch.value(row, column);
@@ -87,7 +74,7 @@ class FeatureWriter {
     if (is_text(about.type) || about.type == store::Type::flags) {
       cell_.clear();
       append_cell(cell_, batch, row, column);
-      if (!cell_.empty()) return append_string(json, cell_);
+      if (!cell_.empty()) return append_json_string(json, cell_);
     } else if (is_number(about.type) ? std::isfinite(number_in(batch, row, column)) : value != kMissing) {
       char quoted[kValueBytes + 2] = {'"'};
       char* const end = write_value(quoted + 1, about.type, value);
@@ -142,7 +129,6 @@ class FeatureWriter {
   std::vector<std::vector<std::string>> names_;  ///< likewise, each after the key
   std::vector<Spelt> positions_ = std::vector<Spelt>(kSpeltPositions);
   std::string cell_;
-  std::string utf8_;
   std::int64_t unplaced_ = 0;
 };
 

@@ -111,6 +111,19 @@ std::string feed_date(Day day) {
   return text;
 }
 
+void write_exceptions(ZipWriter& zip, const store::Results& results, DayRange days) {
+  if (!results.has("bus_calendar")) return;
+  std::string dates;
+  Selection(results, "bus_calendar", {{"date", "runs"}}).for_each_batch([&](const store::Batch& batch) {
+    for (std::size_t row = 0; row < batch.rows(); ++row) {
+      const auto day = static_cast<Day>(batch.value(row, 0));
+      if (days.contains(day))
+        dates += fmt::format("weekdays,{},{}\n", feed_date(day), batch.text(row, 1) == "yes" ? 1 : 2);
+    }
+  });
+  if (!dates.empty()) zip.begin("calendar_dates.txt", "service_id,date,exception_type\n" + dates);
+}
+
 void write_trips(ZipWriter& zip, const std::vector<FeedTrip>& trips, const RouteShapes& shapes) {
   std::string routes = "route_id,agency_id,route_short_name,route_long_name,route_type\n";
   std::string runs = "route_id,service_id,trip_id,trip_headsign,direction_id,shape_id\n";
@@ -174,6 +187,7 @@ std::vector<std::string> write_gtfs(const store::Results& results, const std::st
       fmt::format("service_id,monday,tuesday,wednesday,thursday,friday,saturday,sunday,start_date,end_date\n"
                   "weekdays,1,1,1,1,1,0,0,{},{}\n",
                   feed_date(days.first), feed_date(days.last)));
+  write_exceptions(zip, results, days);
   write_trips(zip, trips, read_route_shapes(results));
   zip.close();
   return notes;

@@ -46,9 +46,8 @@ constexpr const char* kStyles =
 
 /// Excel counts days from 1900, and takes that for a leap year.
 double serial_of(Seconds time) {
-  constexpr Day k1970 = 25569;
   constexpr Day kFirstOfMarch1900 = 61;
-  const Day origin = day_of(time) + k1970 < kFirstOfMarch1900 ? k1970 - 1 : k1970;
+  const Day origin = day_of(time) + kSerialOf1970 < kFirstOfMarch1900 ? kSerialOf1970 - 1 : kSerialOf1970;
   return static_cast<double>(time + start_of(origin)) / kDay;
 }
 

@@ -27,7 +27,7 @@ void append_cell(std::string& json, store::Type type, Value value, const TextPoo
   using enum store::Type;
   const bool is_real = type == real || type == fraction;
   if (type == text) {
-    append_string(json, texts[value]);
+    append_json_string(json, texts[value]);
   } else if (value == kMissing || (type == name && value < 0) ||
              (is_real && !std::isfinite(to_number(value)))) {
     json += "null";
@@ -58,7 +58,7 @@ void append_column(std::string& json, const Sheet& sheet, std::size_t place) {
     for (std::size_t code = 0; code < used.size(); ++code) {
       if (!used[code]) continue;
       json += fmt::format(R"("{}":)", code);
-      append_string(json, column.names[code]);
+      append_json_string(json, column.names[code]);
       json += ',';
     }
     close_list(json, '}');
@@ -68,25 +68,12 @@ void append_column(std::string& json, const Sheet& sheet, std::size_t place) {
 
 }  // namespace
 
-void append_string(std::string& json, std::string_view text) {
-  json += '"';
-  for (const char c : text) {
-    // Without `<`, no text can close the element or open a comment in it.
-    if (c == '"' || c == '\\' || c == '<' || static_cast<unsigned char>(c) < ' ') {
-      json += fmt::format("\\u{:04x}", static_cast<int>(c));
-    } else {
-      json += c;
-    }
-  }
-  json += '"';
-}
-
 void append_sheet(std::string& json, const Sheet& sheet) {
-  append_string(json, sheet.name);
+  append_json_string(json, sheet.name);
   json += fmt::format(R"(:{{"hidden":{},"leftOut":{},"rest":{},"columns":{{)", sheet.hidden, sheet.left_out,
                       sheet.rest);
   for (std::size_t place = 0; place < sheet.columns.size(); ++place) {
-    append_string(json, sheet.columns[place].name);
+    append_json_string(json, sheet.columns[place].name);
     json += ':';
     append_column(json, sheet, place);
     json += ',';

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "core/records.hpp"
-
 namespace fareflow::output::report {
 namespace {
 
@@ -58,21 +56,6 @@ class Shortlist {
 
 }  // namespace
 
-std::size_t Row::place(std::string_view column) const {
-  const auto& columns = batch_->schema->columns;
-  const auto found = std::ranges::find(columns, column, &store::ColumnSchema::name);
-  if (found == columns.end()) throw std::logic_error(batch_->schema->name + " lacks " + std::string(column));
-  return found - columns.begin();
-}
-
-double Row::number(std::string_view column) const {
-  const std::size_t c = place(column);
-  const Value cell = batch_->value(row_, c);
-  const store::Type type = batch_->schema->columns[c].type;
-  if (type == store::Type::real || type == store::Type::fraction) return to_number(cell);
-  return cell == kMissing ? kNoNumber : static_cast<double>(cell);
-}
-
 void for_each_row(const store::Results& results, std::string_view table,
                   const std::function<void(const Row&)>& visit) {
   if (!results.has(table)) return;
@@ -82,12 +65,8 @@ void for_each_row(const store::Results& results, std::string_view table,
 }
 
 std::int64_t count_rows(const store::Results& results, std::string_view table) {
-  for (const store::StageEntry& stage : results.manifest().stages) {
-    for (const store::TableEntry& entry : stage.tables) {
-      if (entry.schema.name == table) return entry.rows;
-    }
-  }
-  return 0;
+  const store::TableEntry* entry = results.manifest().find_table(table).second;
+  return entry != nullptr ? entry->rows : 0;
 }
 
 std::function<double(const Row&)> counted_in(std::string column) {
@@ -115,7 +94,8 @@ Sheet read_sheet(const store::Results& results, const Extract& extract, std::int
       if (!extract.summed.empty()) sheet.rest += row.value(extract.summed);
       if (extract.people && !(extract.people(row) >= static_cast<double>(min_people))) {
         ++sheet.hidden;
-        hidden_people += extract.people(row);
+        hidden_people = extract.disjoint ? hidden_people + extract.people(row)
+                                         : std::max(hidden_people, extract.people(row));
         continue;
       }
       if (sheet.texts.bytes.size() > extract.most_text_bytes) {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "output/cells.hpp"
 #include "store/results.hpp"
 
 namespace fareflow::output::report {
@@ -29,9 +30,9 @@ class Row {
 
   Value value(std::string_view column) const { return batch_->value(row_, place(column)); }
   /// An integer or a real number; NaN if unknown.
-  double number(std::string_view column) const;
+  double number(std::string_view column) const { return number_in(*batch_, row_, place(column)); }
   std::string_view text(std::string_view column) const { return batch_->text(row_, place(column)); }
-  std::size_t place(std::string_view column) const;
+  std::size_t place(std::string_view column) const { return column_of(*batch_->schema, column); }
 
  private:
   const store::Batch* batch_;
@@ -57,7 +58,8 @@ struct Extract {
   std::function<double(const Row&)> withheld;
   std::size_t most_rows = 50'000;
   std::size_t most_text_bytes = 5'000'000;
-  std::string summed;  ///< a column of counts, for a table whose shares are shown
+  std::string summed;     ///< a column of counts, for a table whose shares are shown
+  bool disjoint = false;  ///< nobody is in two rows, so the people of hidden ones add up
 };
 
 /// For Extract::people.

@@ -1,16 +1,9 @@
-#include "stages/survey.hpp"
+#include "stages/record_counts.hpp"
 
 #include <algorithm>
 
-#include "stages/metro/trip_products.hpp"
-
 namespace fareflow::stages {
 namespace {
-
-/// A role that the input lacks reads as missing.
-input::Column column(const input::Rows& rows, const char* role) {
-  return role != nullptr && rows.schema->find(role) >= 0 ? rows[role] : input::Column(nullptr, nullptr);
-}
 
 /// Spares the search in the map for all but the first record of each day in a bucket.
 class DayFinder {
@@ -57,14 +50,15 @@ class LateAdder {
 
 }  // namespace
 
-void Survey::add(const engine::Bucket& bucket, const RecordInput& input, int max_taps_per_day) {
+void RecordCounts::add(const engine::Bucket& bucket, const RecordInput& input,
+                       const metro::PairingSettings& limits) {
   const engine::Context& context = bucket.context();
   const engine::BucketRows& rows = bucket.rows(input.name);
   if (rows.size == 0) return;
-  const input::Column time = rows[input.time], mode = column(rows, "mode"), action = column(rows, "action");
-  const std::array stations{column(rows, input.stations[0]), column(rows, input.stations[1])};
-  const std::array counts{column(rows, input.counts[0]), column(rows, input.counts[1])};
-  const bool counted = input.counts[0] != nullptr;
+  const input::Column time = rows[input.time], mode = rows.optional("mode"), action = rows.optional("action");
+  const std::array stations{rows.optional(input.stations[0]), rows.optional(input.stations[1])};
+  const std::array counts{rows.optional(input.counts[0]), rows.optional(input.counts[1])};
+  const bool counted = !input.counts[0].empty();
   const Seconds day_start = bucket.space() == engine::kCards ? context.job().service_day_start : 0;
   const DayRange period = context.job().period;
 
@@ -77,25 +71,25 @@ void Survey::add(const engine::Bucket& bucket, const RecordInput& input, int max
       const Day day = day_of(time[row] - day_start);
       if (!period.contains(day)) continue;
       metro::DayRecords& records = finder[day];
-      if (!counted && row > first && time[row] == time[row - 1] && rows.compare(row, row - 1) == 0) {
+      if (!counted && rows.is_copy(person, row, time)) {
         ++records.copies;
         continue;
       }
       const std::int64_t count = counted ? counts[0][row] + counts[1].code(row, Value{0}) : 1;
       records.records += count;
-      if (mode_of_tap(mode, action, row) != Mode::metro) continue;
+      if (input::mode_of_row(mode, action, row) != Mode::metro) continue;
       for (const input::Column& station : stations) {
         if (station.has(row)) adder.add(records.by_station[station[row]], count);
       }
     }
-    // A row with two stations stands for two taps.
-    const std::size_t limit = input.stations[1] != nullptr ? (max_taps_per_day + 1) / 2 : max_taps_per_day;
+    const std::size_t limit =
+        input.stations[1].empty() ? limits.max_taps_per_day : limits.max_trips_per_day();
     outsized_ids +=
         !counted && metro::exceeds_daily(limit, end - first, [&](std::size_t i) { return time[first + i]; });
   }
 }
 
-void Survey::merge(const Survey& other) {
+void RecordCounts::merge(const RecordCounts& other) {
   outsized_ids += other.outsized_ids;
   for (const auto& [day, from] : other.days) {
     metro::DayRecords& into = days[day];
@@ -106,7 +100,7 @@ void Survey::merge(const Survey& other) {
   }
 }
 
-std::int64_t Survey::total_at(std::size_t station) const {
+std::int64_t RecordCounts::total_at(std::size_t station) const {
   std::int64_t total = 0;
   for (const auto& [day, records] : days) total += records.count_at(station);
   return total;

@@ -4,11 +4,11 @@
 #include <functional>
 #include <vector>
 
-namespace fareflow::bus {
+namespace fareflow {
 
 /// Runs independent tasks, perhaps elsewhere, and gives their results in order.
 template <class Result>
 using ShareOut =
     std::function<std::vector<Result>(std::size_t tasks, const std::function<Result(std::size_t)>& work)>;
 
-}  // namespace fareflow::bus
+}  // namespace fareflow

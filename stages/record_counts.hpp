@@ -5,6 +5,7 @@
 
 #include "engine/bucket.hpp"
 #include "engine/declaration.hpp"
+#include "metro/trips/pairing.hpp"
 #include "metro/trips/quality.hpp"
 
 namespace fareflow::stages {
@@ -15,8 +16,8 @@ struct RecordInput {
   const char* space;
   const char* time;
   Domain domain;
-  std::array<const char*, 2> stations;  ///< a null stands for no role
-  std::array<const char*, 2> counts{};
+  std::array<std::string_view, 2> stations;  ///< an empty one stands for no role
+  std::array<std::string_view, 2> counts{};
 };
 
 inline constexpr std::array<RecordInput, 5> kRecordInputs{{
@@ -29,12 +30,12 @@ inline constexpr std::array<RecordInput, 5> kRecordInputs{{
 
 /// One input's records within the job's period, by day and station, as they were read. Bus stops are left
 /// out.
-struct Survey {
+struct RecordCounts {
   std::map<Day, metro::DayRecords> days;
   std::int64_t outsized_ids = 0;
 
-  void add(const engine::Bucket& bucket, const RecordInput& input, int max_taps_per_day);
-  void merge(const Survey& other);
+  void add(const engine::Bucket& bucket, const RecordInput& input, const metro::PairingSettings& limits);
+  void merge(const RecordCounts& other);
   std::int64_t total_at(std::size_t station) const;
 
   template <class Archive>

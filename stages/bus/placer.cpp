@@ -1,8 +1,33 @@
-#include "stages/bus/products.hpp"
+#include "stages/bus/placer.hpp"
 
 #include <map>
 
+#include <fmt/format.h>
+
+#include "core/error.hpp"
+#include "stages/metro/station_positions.hpp"
+
 namespace fareflow::stages {
+namespace {
+
+/// A number that is given twice by a slip does little harm, but two directions would interleave to a zigzag.
+void refuse_mixed_directions(std::span<const bus::StopRecord> records, const Names& names) {
+  std::map<std::pair<Line, Label>, std::array<int, 2>> stops;  // all, and those that repeat a number
+  for (std::size_t i = 0; i < records.size(); ++i) {
+    auto& [all, repeats] = stops[{records[i].line, records[i].direction}];
+    repeats += all++ > 0 && records[i].sequence == records[i - 1].sequence &&
+               records[i].station != records[i - 1].station;
+  }
+  for (const auto& [line, counts] : stops) {
+    if (counts[1] < 2 || 3 * counts[1] < counts[0]) continue;
+    throw InputError(
+        fmt::format("bus_stops: line {} has two stops at most of its sequence numbers. Tell its directions "
+                    "apart in the column `direction`",
+                    names.of(line.first)));
+  }
+}
+
+}  // namespace
 
 bus::StopMap read_stop_map(const engine::Context& context, const bus::GroupSettings& settings) {
   std::vector<bus::StopRecord> records;
@@ -21,17 +46,13 @@ bus::StopMap read_stop_map(const engine::Context& context, const bus::GroupSetti
                        {lat.number(row), lon.number(row)}});
   }
 
-  std::map<Station, Position> stations;
-  for (const char* input : {"stations", "network"}) {
-    const input::Rows& rows = context.rows(input);
-    const input::Column name = rows["station"], lats = rows["lat"], lons = rows["lon"];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      const Position position{lats.number(row), lons.number(row)};
-      if (position.known()) stations.try_emplace(name.code<Station>(row), position);
-    }
+  refuse_mixed_directions(records, context.names());
+
+  for (std::int32_t code = 0; const Position position : station_positions(context)) {
+    const Station name{code++};
+    if (position.known())
+      records.push_back({.mode = Mode::metro, .sequence = kMissing, .station = name, .position = position});
   }
-  for (const auto& [name, position] : stations)
-    records.push_back({.mode = Mode::metro, .sequence = kMissing, .station = name, .position = position});
   return {std::move(records), settings};
 }
 
@@ -53,7 +74,7 @@ void BusPlacer::place(const bus::Whereabouts& record, Tap& tap) const {
   tap.doubt = found.doubt;
   if (tap.station != Station::none) return;
   tap.station = (*map_)[found.stop].station;
-  tap.station_from_device = found.placing != Placing::tap;
+  tap.station_derived = found.placing != Placing::tap;
 }
 
 void BusPlacer::place(Trip& trip) const {

@@ -1,4 +1,3 @@
-// What the report draws of the metro's network: where its stations lie, and every pair's routes.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -10,38 +9,6 @@ namespace fareflow::stages {
 namespace {
 
 using namespace engine;
-
-class ReportPositions : public GlobalStage {
- public:
-  Declaration declare() override {
-    using namespace column;
-    return {.name = "report_positions",
-            .about = "Lists where the metro's stations lie.",
-            .needs = {from_stage("network") | from_input("stations")},
-            .tables = {{"station_positions",
-                        "A row for each station with a position or a name.",
-                        {name<Station>("station"), text("name", "as `stations` gives it"), real("lat"),
-                         real("lon")}}}};
-  }
-
-  void run(Context& context) override {
-    std::vector<std::pair<std::string_view, Position>> known(context.names().count<Station>());
-    if (const auto* graph = context.find<network::MetroGraph>()) {
-      for (const Station station : graph->stations()) known[index(station)].second = graph->position(station);
-    }
-    const input::Rows& rows = context.rows("stations");
-    const input::Column station = rows["station"], name = rows["name"], lat = rows["lat"], lon = rows["lon"];
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      known[station[row]].first = name.text(row);
-      if (lat.has(row) && lon.has(row)) known[station[row]].second = {lat.number(row), lon.number(row)};
-    }
-    for (std::size_t code = 0; code < known.size(); ++code) {
-      const auto& [text, position] = known[code];
-      if (!text.empty() || position.known())
-        context.table("station_positions").add(code, text, position.lat, position.lon);
-    }
-  }
-};
 
 /// Spelt out, the routes of a 400-station metro take over 100 MB. Between junctions there is one way on, so a
 /// route is told by its choices at the junctions, in about seven letters. The page's packed.js reads them.
@@ -126,7 +93,6 @@ class ReportRoutes : public BucketStage {
 
 }  // namespace
 
-std::unique_ptr<Stage> report_positions() { return std::make_unique<ReportPositions>(); }
 std::unique_ptr<Stage> report_routes() { return std::make_unique<ReportRoutes>(); }
 
 }  // namespace fareflow::stages
