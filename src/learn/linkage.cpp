@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
-#include <ranges>
 
 #include "core/processor.hpp"
 #include "learn/lanes.hpp"
@@ -39,8 +38,9 @@ constexpr double kBar = HUGE_VAL;
 [[gnu::always_inline]] inline std::size_t nearest_in(std::span<const double> row,
                                                      std::span<const double> bars, std::size_t usual) {
   constexpr std::size_t kBlock = 32;
-  double least = row[usual];
-  std::size_t first = 0, best_block = row.size();
+  // Each lane keeps its least cell and that cell's first block, so that no step has to be guessed.
+  Doubles least = Doubles{} + row[usual], blocks = Doubles{} + static_cast<double>(row.size());
+  std::size_t first = 0;
   for (; first + kBlock <= row.size(); first += kBlock) {
     Doubles low = Doubles{} + kBar;
 #pragma GCC unroll 8
@@ -48,10 +48,12 @@ constexpr double kBar = HUGE_VAL;
       const Doubles cells = four_from(row[i]) + four_from(bars[i]);
       low = cells < low ? cells : low;
     }
-    const double lowest = std::min(std::min(low[0], low[1]), std::min(low[2], low[3]));
-    best_block = lowest < least ? first : best_block;
-    least = std::min(least, lowest);
+    blocks = low < least ? Doubles{} + static_cast<double>(first) : blocks;
+    least = low < least ? low : least;
   }
+  std::pair best(least[0], blocks[0]);
+  for (int lane = 1; lane < 4; ++lane) best = std::min(best, {least[lane], blocks[lane]});
+  const auto best_block = static_cast<std::size_t>(best.second);
   for (const std::size_t start : {best_block, first}) {
     for (std::size_t i = start; i < std::min(start + kBlock, row.size()); ++i)
       usual = row[i] + bars[i] < row[usual] ? i : usual;
@@ -74,9 +76,12 @@ class LazyRows {
       for (; i < cells.size(); ++i) cells[i] *= cells[i];
       to_square_[cluster] = false;
     }
-    for (const Rewrite& rewrite : rewrites_ | std::views::reverse) {
-      if (rewrite.time <= fresh_at_[cluster]) break;
-      cells[rewrite.cluster] = distances_(rewrite.cluster, cluster);
+    constexpr std::ptrdiff_t kAhead = 48;
+    const auto end = rewrites_.end();
+    for (auto rewrite = std::ranges::upper_bound(rewrites_, fresh_at_[cluster], {}, &Rewrite::time);
+         rewrite != end; ++rewrite) {
+      if (end - rewrite > kAhead) __builtin_prefetch(&distances_(rewrite[kAhead].cluster, cluster));
+      cells[rewrite->cluster] = distances_(rewrite->cluster, cluster);
     }
     fresh_at_[cluster] = now_;
     return cells;

@@ -77,6 +77,7 @@ FAREFLOW_ALSO_AVX2 Matrix pairwise_distances(const Matrix& points) {
       for (std::size_t j = 0; j < points.columns(); ++j) across(j, i - first) = moved(i, j);
     }
     for (std::size_t other = 0; other < end; ++other) {
+      for (std::size_t i = first; i < end; i += 8) __builtin_prefetch(&distances(other, i), 1);
       Doubles sums[kVectors] = {};
       const double* values = across.values().data();
       for (const double value : moved.row(other)) {

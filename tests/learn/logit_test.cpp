@@ -18,6 +18,17 @@ TEST(Logit, RecoversTheLogOddsOfCountsFromAPoorStart) {
               ElementsAre(DoubleNear(std::log(3.0), 1e-3), DoubleNear(std::log(0.25), 1e-3)));
 }
 
+TEST(Logit, ManySetsAllCountThoughSomeAreFittedFirst) {
+  Choices choices;
+  for (std::size_t set = 0; set < 8000; ++set) {
+    choices.features.add_row(std::vector{0.0});
+    choices.features.add_row(std::vector{1.0});
+    choices.chosen.insert(choices.chosen.end(), {set % 8 == 0 ? 1.0 : 0.0, set % 8 == 0 ? 0.0 : 1.0});
+    choices.ends.push_back(2 * set + 2);
+  }
+  EXPECT_THAT(fit_logit(choices, std::vector{0.0}, 1e-3), ElementsAre(DoubleNear(std::log(7.0), 1e-3)));
+}
+
 TEST(Logit, KeepsThePriorWhereTheChoicesSayNothing) {
   EXPECT_THAT(fit_logit({}, std::vector{1.5}, 1), ElementsAre(1.5));
   // One choice of x = 1 over x = 0: the optimum solves w = 1 - 1 / (1 + exp(-w)).

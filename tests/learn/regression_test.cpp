@@ -86,6 +86,25 @@ TEST(SparseRidge, SolvesTheNormalEquations) {
   EXPECT_THAT(variances, near({1.0 / 4, 1.0 / 3}, 1e-12));
 }
 
+TEST(SparseRidge, UnusedColumnsChangeItsMethodButNotItsAnswer) {
+  SparseRows rows;
+  Random random(0, "ridge", 0);
+  std::vector<double> targets, weights;
+  for (int row = 0; row < 200; ++row) {
+    for (int term = 0; term < 4; ++term)  // which may repeat a column
+      rows.terms.push_back(
+          {static_cast<std::int32_t>(random.below(6)), static_cast<float>(random.uniform())});
+    rows.end_row();
+    targets.push_back(random.uniform());
+    weights.push_back(row % 3);
+  }
+  std::vector<double> few(6), many(600);
+  for (std::vector<double>* coefficients : {&few, &many})
+    refine_ridge(rows, targets, weights, std::vector<double>(coefficients->size(), 1), 4, *coefficients);
+  many.resize(few.size());
+  EXPECT_THAT(few, near(many, 1e-9));
+}
+
 TEST(BoostedTrees, LearnAnInteractionThatNoLinearUtilityHas) {
   // The second alternative gets 90% if exactly one of its features is positive, else 20%.
   Choices choices;
