@@ -57,12 +57,12 @@ def test_a_date_alone_is_that_service_day(desk):
 
 
 def test_counts_after_midnight_end_their_day_and_forecasts_end_with_the_calendar(desk):
-    desk.write("od.csv", "date,time,origin,destination,trips\n2026-12-29,0,A,B,10\n")
+    desk.write("od.csv", "date,time,origin,destination,trips\n2027-12-29,0,A,B,10\n")
     desk.write("network.csv", "line,sequence,station\n1,1,A\n1,2,B\n")
     desk.write("job.yaml", "calendar: CN\ninputs: {od_counts: od.csv, network: network.csv}")
     desk.run()
-    assert desk.lines("section_loads", "date", "period")[0] == "2026-12-29,24:00:00"
-    assert set(desk.lines("future_day_types", "date")) == {"2026-12-30", "2026-12-31"}
+    assert desk.lines("section_loads", "date", "period")[0] == "2027-12-29,24:00:00"
+    assert set(desk.lines("future_day_types", "date")) == {"2027-12-30", "2027-12-31"}
 
 
 def test_files_of_dates_beside_files_of_times_are_refused(desk):

@@ -46,7 +46,9 @@ def calendar(data: Path) -> Iterator[Figure]:
             days = (ends[0] + timedelta(n) for n in range((ends[-1] - ends[0]).days + 1))
             built_in |= {(str(day), "workday" if word.startswith("+") else "holiday") for day in days}
     reference = set(pl.read_csv(data / "reference/calendar.csv").select("date", "kind").iter_rows())
-    yield exactly("calendar CN: dates that differ from the reference", len(built_in ^ reference), 0)
+    last_year = max(day for day, _ in reference)[:4]
+    differing = [day for day, _ in built_in ^ reference if day[:4] <= last_year]
+    yield exactly(f"calendar CN up to {last_year}: dates that differ from the reference", len(differing), 0)
 
 
 def figures(data: Path, scratch: Path) -> Iterator[Figure]:
