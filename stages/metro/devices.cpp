@@ -8,48 +8,6 @@ namespace {
 
 using namespace engine;
 
-/// How many taps named each device, and each station with it.
-using DeviceTaps = std::map<std::string, std::map<std::string, std::int32_t>>;
-
-DeviceTaps name_sightings(const Names& names, const std::vector<metro::Sighting>& sightings) {
-  std::vector<std::map<Station, std::int32_t>> counts(names.count<Device>());
-  for (const metro::Sighting& seen : sightings) counts[index(seen.device)][seen.station] += seen.taps;
-  DeviceTaps named;
-  for (std::size_t device = 0; device < counts.size(); ++device) {
-    for (const auto& [station, taps] : counts[device])
-      named[names.all<Device>()[device]][std::string(names.of(station))] = taps;
-  }
-  return named;
-}
-
-/// By this run's codes. The taps may name other devices and stations, which also tell what prefixes mean.
-DevicePlaces places_from(const DeviceTaps& named, const Names& names, double agreement) {
-  Names all = names;
-  auto& ids = all.sorted[index(Domain::device)];
-  auto& stations = all.sorted[index(Domain::station)];
-  for (const auto& [id, by_station] : named) {
-    ids.push_back(id);
-    for (const auto& entry : by_station) stations.push_back(entry.first);
-  }
-  for (auto* list : {&ids, &stations}) {
-    std::ranges::sort(*list);
-    list->erase(std::ranges::unique(*list).begin(), list->end());
-  }
-  std::vector<metro::Sighting> sightings;
-  for (const auto& [id, by_station] : named) {
-    for (const auto& [station, taps] : by_station)
-      sightings.push_back({all.find<Device>(id), all.find<Station>(station), taps});
-  }
-  const DevicePlaces found = metro::place_devices(ids, sightings, agreement);
-  DevicePlaces places;
-  for (const std::string& id : names.all<Device>()) {
-    const auto [station, prefix_length] = found[index(all.find<Device>(id))];
-    places.push_back(
-        {station == Station::none ? station : names.find<Station>(all.of(station)), prefix_length});
-  }
-  return places;
-}
-
 class Devices : public FitStage<metro::Sighting> {
  public:
   Declaration declare() override {
@@ -92,10 +50,10 @@ class Devices : public FitStage<metro::Sighting> {
 
   void train(Context& context, std::vector<metro::Sighting> sightings) override {
     const auto& ids = context.names().all<Device>();
-    const DeviceTaps taps =
-        fit_.empty() ? name_sightings(context.names(), sightings) : load_model<DeviceTaps>(fit_, "devices");
+    const metro::DeviceTaps taps = fit_.empty() ? metro::name_sightings(context.names(), sightings)
+                                                : load_model<metro::DeviceTaps>(fit_, "devices");
     save_model(context, taps);
-    const DevicePlaces& places = context.provide(places_from(taps, context.names(), agreement_));
+    const DevicePlaces& places = context.provide(metro::places_from(taps, context.names(), agreement_));
     for (std::size_t device = 0; device < ids.size(); ++device) {
       const auto [station, prefix_length] = places[device];
       if (station != Station::none)

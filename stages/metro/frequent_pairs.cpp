@@ -1,6 +1,5 @@
 #include "engine/stage.hpp"
-#include "learn/apriori.hpp"
-#include "metro/patterns/trip_items.hpp"
+#include "metro/patterns/frequent_legs.hpp"
 #include "stages/metro/day_products.hpp"
 
 namespace fareflow::stages {
@@ -16,9 +15,9 @@ class FrequentPairs : public GlobalStage {
         .name = "frequent_pairs",
         .about = "Finds where most riders board and alight on each line, by direction and period.",
         .needs = {from_stage("itemsets"), from_stage("network"), from_stage("line_legs")},
-        .settings = {setting("min_support", min_support_,
+        .settings = {setting("min_support", settings_.min_support,
                              "The least share of the line's trips in that direction and period.", kShare),
-                     setting("min_trips", min_trips_, "Rarer pairs are never listed.", kPositive)},
+                     setting("min_trips", settings_.min_trips, "Rarer pairs are never listed.", kPositive)},
         .tables = {{"frequent_pairs",
                     "A row for each line, direction, period of entry and frequent pair; the commonest first.",
                     {name<Line>("line"), direction_column(), column::clock("start"), column::clock("end"),
@@ -31,41 +30,18 @@ class FrequentPairs : public GlobalStage {
   void run(Context& context) override {
     const auto& legs = context.get<metro::LineLegs>();
     const auto& periods = context.get<metro::Periods>();
-    Matrix degrees(periods.count(), legs.legs().size());
-    for (const auto& [item, count] : context.get<Apriori>().item_counts()) {
-      const auto [origin, destination, period] = metro::TripItem::of(item);
-      for (const metro::LineLegs::Step& step : legs.between(origin, destination))
-        degrees(period, step.leg) += count;
-    }
-    std::vector<double> boarding(context.names().count<Station>());
-    for (const metro::Service& service : legs.services()) {
-      for (int period = 0; period < periods.count(); ++period) {
-        const auto trips = [&](std::int32_t leg) { return degrees(period, leg) / kFullDegree; };
-        double total = 0;
-        for (const Station station : service.stations) boarding[index(station)] = 0;
-        for (const std::int32_t leg : service.legs) {
-          total += trips(leg);
-          boarding[index(legs.legs()[leg].board)] += trips(leg);
-        }
-        std::vector<std::int32_t> frequent = service.legs;
-        std::erase_if(frequent, [&](std::int32_t leg) {
-          return trips(leg) < std::max(min_trips_, min_support_ * total);
-        });
-        std::ranges::stable_sort(frequent, std::greater(), trips);
-        for (const std::int32_t number : frequent) {
-          const metro::LineLeg& leg = legs.legs()[number];
-          context.table("frequent_pairs")
-              .add(service.line, service.direction, periods.start(period), periods.end(period), leg.board,
-                   leg.alight, trips(number), trips(number) / total,
-                   trips(number) / boarding[index(leg.board)]);
-        }
-      }
+    const SparseCounts& items = context.get<Apriori>().item_counts();
+    for (const auto& [leg, period, trips, support, confidence] :
+         frequent_legs(legs, periods.count(), items, settings_)) {
+      const metro::Service& service = legs.services()[leg->service];
+      context.table("frequent_pairs")
+          .add(service.line, service.direction, periods.start(period), periods.end(period), leg->board,
+               leg->alight, trips, support, confidence);
     }
   }
 
  private:
-  double min_support_ = 0.01;
-  double min_trips_ = 10;
+  metro::FrequentLegSettings settings_;
 };
 
 }  // namespace

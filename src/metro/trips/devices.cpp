@@ -82,6 +82,44 @@ std::vector<DevicePlace> place_devices(std::span<const std::string> ids, std::sp
   return places;
 }
 
+DeviceTaps name_sightings(const Names& names, const std::vector<Sighting>& sightings) {
+  std::vector<std::map<Station, std::int32_t>> counts(names.count<Device>());
+  for (const Sighting& seen : sightings) counts[index(seen.device)][seen.station] += seen.taps;
+  DeviceTaps named;
+  for (std::size_t device = 0; device < counts.size(); ++device) {
+    for (const auto& [station, taps] : counts[device])
+      named[names.all<Device>()[device]][std::string(names.of(station))] = taps;
+  }
+  return named;
+}
+
+std::vector<DevicePlace> places_from(const DeviceTaps& named, const Names& names, double agreement) {
+  Names all = names;
+  auto& ids = all.sorted[index(Domain::device)];
+  auto& stations = all.sorted[index(Domain::station)];
+  for (const auto& [id, by_station] : named) {
+    ids.push_back(id);
+    for (const auto& entry : by_station) stations.push_back(entry.first);
+  }
+  for (auto* list : {&ids, &stations}) {
+    std::ranges::sort(*list);
+    list->erase(std::ranges::unique(*list).begin(), list->end());
+  }
+  std::vector<Sighting> sightings;
+  for (const auto& [id, by_station] : named) {
+    for (const auto& [station, taps] : by_station)
+      sightings.push_back({all.find<Device>(id), all.find<Station>(station), taps});
+  }
+  const std::vector<DevicePlace> found = place_devices(ids, sightings, agreement);
+  std::vector<DevicePlace> places;
+  for (const std::string& id : names.all<Device>()) {
+    const auto [station, prefix_length] = found[index(all.find<Device>(id))];
+    places.push_back(
+        {station == Station::none ? station : names.find<Station>(all.of(station)), prefix_length});
+  }
+  return places;
+}
+
 void fill_from_devices(std::span<Tap> taps, std::span<const DevicePlace> places) {
   if (places.empty()) return;
   for (Tap& tap : taps) {
