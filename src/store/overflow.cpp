@@ -25,6 +25,7 @@ namespace fareflow::store {
 namespace {
 
 constexpr std::size_t kLargeBytes = 512 << 10;
+constexpr std::size_t kMostTrustedBytes = 32 << 20;
 constexpr std::size_t kLeastWindowBytes = 16 << 20;
 
 /// A lock that a signal's handler may try.
@@ -54,8 +55,15 @@ class Overflow {
 
   /// Null if the heap has room.
   void* take(std::size_t bytes) {
+    // Asking takes a walk through all that is free, so a quarter of the room is given out on trust.
+    if (trusted_bytes_.fetch_sub(static_cast<std::int64_t>(bytes)) >= static_cast<std::int64_t>(bytes))
+      return nullptr;
     const auto heap = mallinfo2();
-    if (heap.uordblks + heap.hblkhd + bytes <= heap_bytes_) return nullptr;
+    const std::size_t wanted = heap.uordblks + heap.hblkhd + bytes;
+    trusted_bytes_ = wanted <= heap_bytes_
+                         ? static_cast<std::int64_t>(std::min((heap_bytes_ - wanted) / 4, kMostTrustedBytes))
+                         : 0;
+    if (wanted <= heap_bytes_) return nullptr;
     // The heap is full, so from now on it must return what is freed.
     mallopt(M_MMAP_THRESHOLD, kLargeBytes);
     malloc_trim(0);
@@ -113,6 +121,7 @@ class Overflow {
 
   std::size_t window_bytes_;
   std::size_t heap_bytes_;
+  std::atomic<std::int64_t> trusted_bytes_ = 0;
   std::string scratch_folder_;
   int status_ = open("/proc/self/statm", O_RDONLY | O_CLOEXEC);
   std::size_t other_file_bytes_ = resident_file_bytes();  ///< the program's and its libraries'

@@ -72,7 +72,7 @@ class Itemsets : public Stage {
     if (!holding_) return counter_->add(baskets);
     if (held_.empty() || !held_.back().has_room_for(baskets)) held_.emplace_back().reserve(kHeldItems);
     held_.back().append(baskets);
-    held_bytes_ += baskets.bytes();
+    held_bytes_ += baskets.bytes();  // the room that is reserved takes no memory until then
     if (held_bytes_ <= bucket.context().job().memory_per_rank / 8) return;
     count_held();
     let_go();

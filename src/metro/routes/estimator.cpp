@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
+
 #include "metro/routes/inputs.hpp"
 
 namespace fareflow::metro {
@@ -14,7 +16,15 @@ ShareEstimator::ShareEstimator(RouteContext context, RouteExamples survey, std::
     : ShareEstimator(std::move(context), RouteModel{}, settings) {
   survey_ = std::move(survey);
   trips_ = std::move(trips);
-  std::ranges::sort(trips_);
+  // As their own order, but by one comparison without a branch.
+  boost::sort::pdqsort_branchless(trips_.begin(), trips_.end(), [](const TimedTrip& a, const TimedTrip& b) {
+    const auto key = [](const TimedTrip& trip) {
+      const std::uint64_t ends = index(trip.origin) << 32 | index(trip.destination);
+      return static_cast<unsigned __int128>(ends) << 64 | std::uint64_t{trip.rider} << 32 |
+             std::uint32_t{trip.seconds} << 16 | trip.hour;
+    };
+    return key(a) < key(b);
+  });
   RouteModel start;
   start.logit = start.textbook = textbook_weights(context_.memberships.columns(), settings.per_minute);
   taps_.emplace(context_, trips_, start.textbook, settings.taps);
