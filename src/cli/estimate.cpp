@@ -10,6 +10,7 @@
 #include "core/buckets.hpp"
 #include "engine/inputs.hpp"
 #include "input/formats/formats.hpp"
+#include "metro/routes/route_sets.hpp"
 
 namespace fareflow::cli {
 namespace {
@@ -150,6 +151,13 @@ void add_stages(const engine::Plan& plan, Workload& work) {
   }
 }
 
+/// They grow with the network, and not with the riders.
+void add_routes(const engine::Plan& plan, const input::Rows& network, Workload& work) {
+  if (!std::ranges::find(plan.steps, "route_shares", &engine::Step::name)->writes) return;
+  const std::vector<Value>& stations = network.values[network.schema->find("station")];
+  work.stored_bytes += metro::route_table_bytes(std::set(stations.begin(), stations.end()).size());
+}
+
 /// Doubles the ranks until the run is short, or until more of them would mostly wait.
 int advise_ranks(const Workload& work) {
   int ranks = 1;
@@ -179,6 +187,7 @@ std::string estimate_run(const engine::Job& job, const engine::Plan& plan,
   for (const input::Rows* sample : samples) {
     if (sample->schema->space != input::Space::everywhere)
       add_input(*sample, job.inputs.at(sample->schema->name), work);
+    if (sample->schema->name == "network") add_routes(plan, *sample, work);
   }
   add_stages(plan, work);
   double rows = 0;

@@ -17,11 +17,18 @@ std::string in_cell(std::string_view text) {
   return escaped;
 }
 
+/// Empty for what stands for no value, and a long fraction in short.
+std::string show_default(const engine::Setting& setting) {
+  std::string text = setting.show();
+  if (text == "nan" || text == format_date(0)) return "";
+  return text.starts_with("0.") && text.size() > 10 ? fmt::format("{:.3g}", std::stod(text)) : text;
+}
+
 std::string describe(const std::vector<engine::Setting>& settings) {
   if (settings.empty()) return "";
   std::string text = "| key | default | accepts | meaning |\n|---|---|---|---|\n";
   for (const engine::Setting& setting : settings) {
-    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, setting.show(), setting.accepts,
+    text += fmt::format("| `{}` | {} | {} | {} |\n", setting.key, show_default(setting), setting.accepts,
                         in_cell(setting.about));
   }
   return text + "\n";

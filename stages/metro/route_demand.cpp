@@ -25,13 +25,10 @@ class RouteDemand : public TallyStage {
   TallyShape tally_shape(Context& context) override {
     days_ = context.reported({"taps", "trips", "od_counts"});
     unknown_ = std::ssize(context.names().all<Station>());
-    // A pair has some routes, whose paths are about as long as the network is wide.
-    const double served = context.get<network::MetroGraph>().stations().size();
-    constexpr double kBytesPerStationPassed = 50;
+    const std::size_t served = context.get<network::MetroGraph>().stations().size();
     return {.axes = {unknown_ + 1, unknown_ + 1, Demand::untimed + 1, std::max(days_.size(), 1), kMinutes},
             .by_first_axis = true,
-            .table_bytes =
-                static_cast<std::int64_t>(served * served * std::sqrt(served) * kBytesPerStationPassed)};
+            .table_bytes = static_cast<std::int64_t>(metro::route_table_bytes(served))};
   }
 
   void count(Bucket& bucket, Tally& tally) override {

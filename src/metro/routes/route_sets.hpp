@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -53,6 +54,12 @@ struct RouteSets {
   /// Appends one of `other`'s pairs.
   void copy_pair(const RouteSets& other, const Pair& pair);
 };
+
+/// About what the routes of all pairs take as tables: each path is as long as the network is wide.
+inline double route_table_bytes(std::size_t stations) {
+  constexpr double kBytesPerStationPassed = 50;
+  return std::pow(static_cast<double>(stations), 2.5) * kBytesPerStationPassed;
+}
 
 /// Everything about a network that route choice depends on.
 struct RouteContext {
