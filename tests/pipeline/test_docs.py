@@ -40,8 +40,10 @@ def readers_folder(new_desk):
     """What the pages take the reader to have: small exports, a job for them, and its results."""
     desk = new_desk("reader")
     stations = ["罗湖", "国贸", "老街", "大剧院", "科学馆"]
-    network = [f"1,{i + 1},{name},22.5{i},114.1{i}" for i, name in enumerate(stations)]
-    desk.write("network.csv", "\n".join(["line,sequence,station,lat,lon", *network]))
+    network = [f"1,{i + 1},{name}" for i, name in enumerate(stations)]
+    desk.write("network.csv", "\n".join(["line,sequence,station", *network]))
+    positions = [f"{name},22.5{i},114.1{i}" for i, name in enumerate(stations)]
+    desk.write("stations.csv", "\n".join(["station,lat,lon", *positions]))
     taps = [
         f"81b3d8c{card},2019-04-{day} {hour}:{end}{card},{action},{stations[(card + way + 2 * end) % 5]}"
         for card in range(10)

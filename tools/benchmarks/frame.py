@@ -101,6 +101,11 @@ class Bench:
         output = self.scratch / name
         return self.measure(name, self.mpirun("run", *arguments, "--set", f"output={output}"), output)
 
+    def alone(self, *arguments: Argument) -> Measurement:
+        """The same as one process, without mpirun."""
+        output = self.scratch / "alone"
+        return self.measure("fareflow", ["fareflow", "run", *arguments, "--set", f"output={output}"], output)
+
     def peer(self, name: str, script: str, *arguments: Argument) -> Measurement:
         """Measures `peers/SCRIPT.py ARGUMENTS OUTPUT THREADS`. The script makes the folder OUTPUT."""
         output = self.scratch / name

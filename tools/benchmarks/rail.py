@@ -13,6 +13,7 @@ from benchmarks.frame import Argument, Bench, Measurement, positive, print_table
 from benchmarks.table import rounded
 
 TICKETS_A_PERSON = 8  # in a simulated year
+SMALL = 10_000
 LEAST_EQUAL_HOMES = 0.8  # the peers' rule is cruder than fareflow's, but not by this much
 # How the tickets are written, the file's ending, and what the table calls it.
 FORMS = {
@@ -39,7 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(bench: Bench, options: argparse.Namespace) -> None:
     most = options.tickets
-    sizes = {"csv": (10_000, most // 10, most), "parquet": (most // 10, most)}
+    sizes = {"csv": (SMALL, most // 10, most), "parquet": (most // 10, most)}
     for form in options.forms:
         for count in sizes.get(form, (most // 10,)):
             data = generate_year(bench, count)
@@ -51,6 +52,10 @@ def run(bench: Bench, options: argparse.Namespace) -> None:
                 peers.append(bench.peer("Polars", "rail_polars", *inputs))
             compare_answers(bench, data, ours, peers)
             bench.compare(f"the main job from {FORMS[form][1]}", rounded(count, "tickets"), ours, *peers)
+            if count == SMALL:
+                alone = bench.alone(*main_job(bench, data, tickets))
+                compare_answers(bench, data, alone, peers)
+                bench.compare("the same without `mpirun`", rounded(count, "tickets"), alone, *peers)
 
 
 def generate_year(bench: Bench, tickets: int) -> Path:
