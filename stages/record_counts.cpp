@@ -1,7 +1,5 @@
 #include "stages/record_counts.hpp"
 
-#include <algorithm>
-
 namespace fareflow::stages {
 namespace {
 

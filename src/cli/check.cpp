@@ -58,6 +58,8 @@ void read_samples(Findings& findings) {
   // Each refuses what a run would.
   build_calendar(job, inputs);
   service_day_start_for(job, inputs);
+  if (std::ranges::all_of(findings.inputs, [](const CheckedInput& input) { return input.sample.whole; }))
+    refuse_empty_period(job, inputs);
 
   const auto [names, codes] = dictionary.finish();
   findings.names = names;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <map>
 #include <utility>
@@ -33,20 +34,44 @@ inline constexpr double kNearlyEmptyShare = 0.05;
 /// wrong clock, a mistyped date or the edge of an export, and no mean per day may count them.
 std::vector<Day> full_days(const std::map<Day, double>& records, double least_share = kNearlyEmptyShare);
 
-/// From when to when some results hold each service day's records.
-struct HeldDays {
-  Seconds day_start = 0;
-  std::map<std::pair<Day, Mode>, TimeRange> times;
+/// When some records fall within one calendar date.
+struct DateRecords {
+  static constexpr std::size_t kFew = 64;
 
-  /// Of the service day on which `time` falls; empty if that is not held.
-  TimeRange around(Seconds time, Mode mode) const {
-    const auto found = times.find({day_of(time - day_start), mode});
-    return found != times.end() ? found->second : TimeRange{};
+  struct Hour {
+    double size = 0;  ///< records, or the riders of counts
+    TimeRange times;
+
+    template <class Archive>
+    void serialize(Archive& archive, unsigned /*version*/) {
+      archive & size & times;
+    }
+  };
+
+  std::array<Hour, kDay / kHour> hours;
+  /// While they are few, each record's time and a hash of its id, too short to tell whose it is. A wrong
+  /// clock then claims no stretch of a day that is still to come.
+  std::vector<std::pair<Seconds, std::uint16_t>> few;
+  bool many = false;
+
+  void add(Seconds time, double size) {
+    Hour& hour = hours[time_of_day(time) / kHour];
+    hour.size += size;
+    hour.times.merge({time, time});
   }
+  /// After add(), unless there are `many`.
+  void add_one_of_few(Seconds time, std::uint16_t id_hash);
+  void merge(const DateRecords& other);
+  /// False if the record is certainly no copy of one of these.
+  bool may_hold(Seconds time, std::uint16_t id_hash) const;
+
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
-    archive & day_start & times;
+    archive & hours & few & many;
   }
 };
+
+/// Rows of counts pass for the metro's.
+using RecordsByDate = std::map<std::pair<Day, Mode>, DateRecords>;
 
 }  // namespace fareflow

@@ -70,7 +70,7 @@ enum TripFlag : std::uint8_t {
   kSharedId = 4,        ///< a staff or default id, used by many people
   kOddDuration = 8,     ///< it came ready-made, and ends before it starts or takes too long
   kCompanion = 16,      ///< a second fare for the bus that the card has just boarded
-  kContinued = 32,      ///< a lone exit in an update, whose entry the earlier results may hold
+  kContinued = 32,      ///< a lone exit in an update, whose entry the earlier results hold
   kReadyMade = 64,      ///< from the `trips` input, not from taps
 };
 
@@ -88,6 +88,7 @@ struct Trip {
   Mode mode = Mode::metro;
   CardType card_type = CardType::unknown;
   std::uint8_t inferred = 0;
+  std::uint8_t derived = 0;  ///< those of the inferred stations that a device, a position or a vehicle told
   std::uint8_t flags = 0;
   // Of bus rides only.
   Placing placing = Placing::none;
@@ -97,12 +98,8 @@ struct Trip {
   LineStop exit_stop = LineStop::none;
 
   Seconds known_time() const { return entry_time != kNoTime ? entry_time : exit_time; }
-  /// Whether a model chose the station. One that a device, a position or a vehicle told is inferred too, but
-  /// certain.
-  bool guessed(Inferred station) const {
-    if ((inferred & station) == 0) return false;
-    return mode == Mode::metro ? confidence < 1 : station == kExitStation && alighting != Alighting::tap;
-  }
+  /// Whether a model chose the station.
+  bool guessed(Inferred station) const { return (inferred & ~derived & station) != 0; }
   bool same_station() const { return entry_station != Station::none && entry_station == exit_station; }
   /// Whether the card's other trips are the same person's. A single-journey token passes between strangers.
   bool personal() const { return card_type != CardType::single && (flags & kSharedId) == 0; }

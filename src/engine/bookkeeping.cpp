@@ -95,7 +95,7 @@ class AccountingStage : public GlobalStage {
 
   void run(Context& context) override {
     const Accounts& accounts = context.get<Accounts>();
-    save_model(context, days_held(context.job(), *accounts.inputs));
+    save_model(context, records_held(context.job(), *accounts.inputs));
     for (const LoadedInput& loaded : accounts.inputs->loaded) {
       const std::string& name = loaded.schema->name;
       std::map<std::string, std::map<std::string, std::int64_t>> reasons;

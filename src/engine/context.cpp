@@ -48,16 +48,20 @@ DayRange Context::reported(std::initializer_list<std::string_view> inputs) const
   return observed(inputs).within(job().period);
 }
 
+DayRange Context::watched(std::initializer_list<std::string_view> inputs) const {
+  const std::vector<Day> days = engine::full_days(job(), run_.inputs, inputs, observed(inputs), {});
+  return days.empty() ? DayRange{} : DayRange{days.front(), days.back()};
+}
+
 std::vector<Day> Context::full_days(std::initializer_list<std::string_view> inputs,
                                     std::optional<Mode> mode) const {
-  return engine::full_days(job(), run_.inputs, inputs, mode);
+  return engine::full_days(job(), run_.inputs, inputs, job().period, mode);
 }
 
 std::array<int, 2> Context::count_full_days(std::initializer_list<std::string_view> inputs,
                                             std::optional<Mode> mode) const {
   std::array<int, 2> counts{};
-  for (const Day day : full_days(inputs, mode))
-    counts[calendar().is_workday(day)] += job().period.contains(day);
+  for (const Day day : full_days(inputs, mode)) ++counts[calendar().is_workday(day)];
   return counts;
 }
 

@@ -41,11 +41,12 @@ class Context {
   /// The observed days within the job's period.
   DayRange reported(std::initializer_list<std::string_view> inputs) const;
 
-  /// The observed days that are not nearly empty, rising: see core/days.hpp. Without a mode, all records
-  /// count.
+  /// From the first to the last observed day that is not nearly empty: see core/days.hpp.
+  DayRange watched(std::initializer_list<std::string_view> inputs) const;
+  /// The reported days that are not nearly empty, rising. Without a mode, all records count.
   std::vector<Day> full_days(std::initializer_list<std::string_view> inputs,
                              std::optional<Mode> mode = {}) const;
-  /// Those within the job's period: the days off, and the working days.
+  /// How many of those are days off, and how many working days.
   std::array<int, 2> count_full_days(std::initializer_list<std::string_view> inputs,
                                      std::optional<Mode> mode = {}) const;
   /// From the first to the last day that an update adds to or replaces.

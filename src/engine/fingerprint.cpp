@@ -70,8 +70,7 @@ Fingerprints::Fingerprints(const Job& job)
 }
 
 std::uint64_t Fingerprints::of_reading() const {
-  return hash_bytes(fmt::format("{} {} {}", inputs_, job_.read_bytes, job_.service_day_start),
-                    job_.update ? common_ : build_);
+  return hash_bytes(fmt::format("{} {}", inputs_, job_.read_bytes), job_.update ? common_ : build_);
 }
 
 std::uint64_t Fingerprints::of(const Step& step, const std::vector<Step>& steps) const {

@@ -119,7 +119,7 @@ Job load_job(const std::string& path, const std::vector<std::string>& overrides,
                      "another folder as `output`");
   }
   const input::Timezone known_zone(job.timezone);
-  if (job.update) job.held = std::make_shared<const HeldDays>(days_taken_over(job));
+  if (job.update) job.held = records_taken_over(job);
   for (const JobFile::Entry& entry : file.entries(file.root(), {})) {
     if (entry.key == "inputs") read_inputs(file, entry, job);
   }

@@ -7,10 +7,26 @@
 #include <string>
 #include <vector>
 
-#include "engine/settings.hpp"
+#include "engine/declaration.hpp"
 #include "input/layout.hpp"
+#include "input/schema.hpp"
 
 namespace fareflow::engine {
+
+/// When the records fall that some results hold.
+struct HeldRecords {
+  Seconds service_day_start = 0;
+  std::map<std::string, RecordsByDate> by_kind;  ///< `cards`, or an input of counts
+
+  static std::string kind_of(const input::InputSchema& input) {
+    return input.space == input::Space::cards ? kCards : input.name;
+  }
+
+  template <class Archive>
+  void serialize(Archive& archive, unsigned /*version*/) {
+    archive & service_day_start & by_kind;
+  }
+};
 
 /// The settings that belong to no one stage. job_settings() explains each.
 struct Job {
@@ -36,7 +52,7 @@ struct Job {
   std::set<std::string> keys;                                ///< of the settings that the job gives
   std::string yaml;                                          ///< with the overrides
 
-  std::shared_ptr<const HeldDays> held;  ///< what an update takes over; else null
+  HeldRecords held;  ///< what an update takes over
 
   /// Whether an update takes the day over from `previous`.
   bool keeps_earlier(Day day) const {

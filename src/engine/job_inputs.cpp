@@ -36,8 +36,9 @@ class LayoutReader {
  private:
   input::Layout read_keys(const Entry& block) {
     input::Layout layout{.setting = block.key, .timezone = job_.timezone, .overlap = job_.held_records};
-    if (schema_.space == input::Space::cards) layout.day_start = job_.service_day_start;
-    if (schema_.records && schema_.space != input::Space::passengers) layout.held = job_.held;
+    if (const auto held = job_.held.by_kind.find(HeldRecords::kind_of(schema_));
+        held != job_.held.by_kind.end())
+      layout.held = std::make_shared<const RecordsByDate>(held->second);
     if (!block.node.IsMap()) {
       add_files(block, layout);
       return layout;

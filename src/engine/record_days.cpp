@@ -1,6 +1,7 @@
 #include "engine/record_days.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include <fmt/format.h>
 
@@ -12,17 +13,44 @@
 namespace fareflow::engine {
 namespace {
 
-/// The reader went by the job's start of the service day, before it knew whether there are dates alone.
-Day true_day(const Job& job, const LoadedInput& loaded, const input::DayRows& rows) {
-  return day_of(rows.times.first - (loaded.schema->space == input::Space::cards ? job.service_day_start : 0));
+Seconds day_start_of(const input::InputSchema& schema, const input::Account& account, const Job& job) {
+  return schema.space == input::Space::cards && account.has_clock() ? job.service_day_start : 0;
+}
+
+/// Calls `visit(day, mode, size)` for each hour with records. The day is that of service for cards.
+template <class Visit>
+void for_each_hour(const Job& job, const LoadedInput& loaded, Visit visit) {
+  const Seconds day_start = day_start_of(*loaded.schema, loaded.account, job);
+  for (const auto& [date, records] : loaded.account.by_date) {
+    for (const auto& [size, times] : records.hours) {
+      if (!times.empty()) visit(day_of(times.first - day_start), date.second, size);
+    }
+  }
+}
+
+/// Forgets the records of the days that are not `kept`.
+template <class Kept>
+void keep_days(HeldRecords& held, Kept kept) {
+  for (auto& [kind, dates] : held.by_kind) {
+    const Seconds day_start = kind == kCards ? held.service_day_start : 0;
+    const auto goes = [&](Seconds time) { return !kept(day_of(time - day_start)); };
+    for (DateRecords& records : std::views::values(dates)) {
+      std::erase_if(records.few, [&](const auto& record) { return goes(record.first); });
+      std::ranges::replace_if(
+          records.hours, [&](const auto& hour) { return !hour.times.empty() && goes(hour.times.first); },
+          DateRecords::Hour{});
+    }
+    std::erase_if(dates, [](const auto& date) {
+      return std::ranges::all_of(date.second.hours, &TimeRange::empty, &DateRecords::Hour::times);
+    });
+  }
 }
 
 }  // namespace
 
 DayRange days_of(const input::InputSchema& schema, const input::Account& account, const Job& job) {
   if (!schema.records || account.main_times.empty()) return {};
-  const Seconds day_start =
-      schema.space == input::Space::cards && account.has_clock() ? job.service_day_start : 0;
+  const Seconds day_start = day_start_of(schema, account, job);
   return {day_of(account.main_times.first - day_start), day_of(account.main_times.last - day_start)};
 }
 
@@ -39,66 +67,53 @@ Seconds service_day_start_for(const Job& job, const Inputs& inputs) {
         "some files of taps or trips have times and others dates alone, which would fall before the service "
         "day starts. Set `service_day_start: \"00:00\"`");
   }
+  if (job.update && !times && !dates && job.held.service_day_start == 0) return 0;
   return dates ? 0 : job.service_day_start;
 }
 
 void refuse_empty_period(const Job& job, const Inputs& inputs) {
-  const LoadedInput* outside = nullptr;
+  const LoadedInput* dated = nullptr;
+  bool within = job.update;
   for (const LoadedInput& loaded : inputs.loaded) {
-    if (loaded.days.within(job.period).size() > 0) return;
-    if (loaded.days.size() > 0) outside = &loaded;
+    if (loaded.days.size() > 0) dated = &loaded;
+    for_each_hour(job, loaded,
+                  [&](Day day, Mode /*mode*/, double /*size*/) { within |= job.period.contains(day); });
   }
-  if (outside == nullptr || job.update) return;
-  throw InputError(fmt::format("no record lies in the `period`: {} run from {} to {}", outside->schema->name,
-                               format_date(outside->days.first), format_date(outside->days.last)));
+  if (dated == nullptr || within) return;
+  throw InputError(fmt::format("no record lies in the `period`: {} run from {} to {}", dated->schema->name,
+                               format_date(dated->days.first), format_date(dated->days.last)));
 }
 
 std::vector<Day> full_days(const Job& job, const Inputs& inputs, std::span<const std::string_view> names,
-                           std::optional<Mode> mode) {
-  // A row of counts is many riders, so it is not weighed against a card's.
-  std::map<input::Space, std::map<Day, double>> rows;
+                           DayRange days, std::optional<Mode> mode) {
+  std::map<Day, double> sizes;
   for (const LoadedInput& loaded : inputs.loaded) {
     if (std::ranges::count(names, loaded.schema->name) == 0) continue;
-    for (const auto& [key, day] : loaded.account.by_day) {
-      if (!mode || key.second == *mode)
-        rows[loaded.schema->space][true_day(job, loaded, day)] += static_cast<double>(day.rows);
-    }
+    for_each_hour(job, loaded, [&](Day day, Mode its_mode, double size) {
+      if (days.contains(day) && mode.value_or(its_mode) == its_mode) sizes[day] += size;
+    });
   }
-  std::set<Day> days;
-  for (const auto& entry : rows)
-    std::ranges::copy(fareflow::full_days(entry.second), std::inserter(days, days.end()));
-  return {days.begin(), days.end()};
+  return fareflow::full_days(sizes);
 }
 
-HeldDays days_taken_over(const Job& job) {
+HeldRecords records_taken_over(const Job& job) {
   std::optional<std::string> bytes = store::Results(job.previous).model(kAccounting);
   if (!bytes)
     throw InputError(job.previous +
                      " cannot be updated: it does not say which days it holds. Run all days again");
-  auto held = from_bytes<HeldDays>(std::move(*bytes));
-  std::erase_if(held.times, [&](const auto& entry) { return !job.keeps_earlier(entry.first.first); });
+  auto held = from_bytes<HeldRecords>(std::move(*bytes));
+  keep_days(held, [&](Day day) { return job.keeps_earlier(day); });
   return held;
 }
 
-// A few records with a wrong clock do not hold their day against its own export.
-HeldDays days_held(const Job& job, const Inputs& inputs) {
-  constexpr std::string_view kUpdated[] = {"taps", "trips", "od_counts", "station_counts"};
-  HeldDays held = job.held ? *job.held : HeldDays{};
-  held.day_start = job.service_day_start;
-  const std::vector<Day> full[kModes] = {full_days(job, inputs, kUpdated, Mode::metro),
-                                         full_days(job, inputs, kUpdated, Mode::bus)};
+HeldRecords records_held(const Job& job, const Inputs& inputs) {
+  HeldRecords held{job.service_day_start, job.held.by_kind};
   for (const LoadedInput& loaded : inputs.loaded) {
-    if (std::ranges::count(kUpdated, loaded.schema->name) == 0) continue;
-    for (const auto& [cell, rows] : loaded.account.by_day) {
-      const std::pair key(true_day(job, loaded, rows), cell.second);
-      const bool counts =
-          held.times.contains(key) || std::ranges::binary_search(full[index(key.second)], key.first);
-      if (!counts || !job.period.contains(key.first)) continue;
-      const Seconds start = start_of(key.first) + held.day_start;
-      held.times[key].merge(loaded.schema->space == input::Space::counts ? TimeRange{start, start + kDay - 1}
-                                                                         : rows.times);
-    }
+    if (loaded.schema->space == input::Space::passengers) continue;
+    for (const auto& [date, records] : loaded.account.by_date)
+      held.by_kind[HeldRecords::kind_of(*loaded.schema)][date].merge(records);
   }
+  keep_days(held, [&](Day day) { return job.period.contains(day); });
   return held;
 }
 

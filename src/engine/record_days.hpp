@@ -20,12 +20,12 @@ Seconds service_day_start_for(const Job& job, const Inputs& inputs);
 /// Throws if the job's period leaves out every record.
 void refuse_empty_period(const Job& job, const Inputs& inputs);
 
-/// The days on which those inputs are not nearly empty, rising. Without a mode, all records count.
+/// Of some days, those on which these inputs are not nearly empty, rising. Without a mode, all records count.
 std::vector<Day> full_days(const Job& job, const Inputs& inputs, std::span<const std::string_view> names,
-                           std::optional<Mode> mode);
+                           DayRange days, std::optional<Mode> mode);
 
 /// What an update keeps of `previous`, and what the job's results will hold with its own cards and counts.
-HeldDays days_taken_over(const Job& job);
-HeldDays days_held(const Job& job, const Inputs& inputs);
+HeldRecords records_taken_over(const Job& job);
+HeldRecords records_held(const Job& job, const Inputs& inputs);
 
 }  // namespace fareflow::engine

@@ -48,7 +48,8 @@ void Account::merge(const Account& other) {
   for (const auto& [file, its_clues] : other.clues) clues[file].merge(its_clues);
   main_times.merge(other.main_times);
   all_times.merge(other.all_times);
-  for (const auto& [day, rows] : other.by_day) by_day[day].merge(rows);
+  for (const auto& [date, records] : other.by_date) by_date[date].merge(records);
+  if (other.held.rows > 0) held.merge(other.held);
   clock_step = std::gcd(clock_step, other.clock_step);
 }
 
@@ -83,6 +84,13 @@ void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& la
     throw InputError(
         fmt::format("{}: {} holds no rows below its header. Export it again, or name another file",
                     schema.name, layouts[0].files[0].name));
+  }
+  if (const auto& [rows, first] = account.held; rows > 0) {
+    throw InputError(
+        fmt::format("{} line {}: `previous` already holds {}, and {} rows may be copies. Set `held_records` "
+                    "to `skip` if they are, or to `add` if they "
+                    "came late. If the inputs have all of a day, list it under replace_days",
+                    layouts[first.file.first].files[first.file.second].name, first.line, first.reason, rows));
   }
   // Many bad cells, even optional ones, are the sign of a wrong column or of words that are not mapped.
   const std::int64_t faulty = account.rejected + account.emptied;

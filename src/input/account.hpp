@@ -20,21 +20,6 @@ struct Reject {
   std::string reason;
 };
 
-/// The records of one mode on one service day.
-struct DayRows {
-  std::int64_t rows = 0;
-  TimeRange times;
-
-  void merge(const DayRows& other) {
-    rows += other.rows;
-    times.merge(other.times);
-  }
-  template <class Archive>
-  void serialize(Archive& archive, unsigned /*version*/) {
-    archive & rows & times;
-  }
-};
-
 /// What became of an input's rows while they were read. Each rank keeps one, and they merge in any order.
 struct Account {
   /// The rows with one kind of fault, and the first of them.
@@ -64,8 +49,8 @@ struct Account {
   std::map<FileKey, Clues> clues;
   TimeRange main_times;  ///< of the first role that is a time or a date
   TimeRange all_times;
-  /// Of an input of records, by Layout::day_start. Tickets and counts pass for the metro's.
-  std::map<std::pair<Day, Mode>, DayRows> by_day;
+  RecordsByDate by_date;   ///< of an input of records
+  Cause held;              ///< rows that an update is to refuse
   Seconds clock_step = 0;  ///< the longest that divides every count's time of day
 
   /// Whether some main time is more than a date.
@@ -77,7 +62,7 @@ struct Account {
   template <class Archive>
   void serialize(Archive& archive, unsigned /*version*/) {
     archive & read & ignored & rejected & emptied & passed_over & ignored_for & causes & emptied_for;
-    archive & clues & main_times & all_times & by_day & clock_step;
+    archive & clues & main_times & all_times & by_date & held & clock_step;
   }
 };
 
@@ -89,7 +74,8 @@ Spellings first_spellings(const std::vector<Layout>& layouts);
 /// Settles them by the account's clues. True if the input must be read again.
 bool settle(const std::vector<Layout>& layouts, const Account& account, Spellings& spellings);
 
-/// Throws if an input of records is empty, or if too large a share of the rows could not be read in full.
+/// Throws if an input of records is empty or has rows that an update refuses, or if too large a share of the
+/// rows could not be read in full.
 void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& layouts, const Account& account,
                         double max_rejected);
 

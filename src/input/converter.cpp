@@ -1,9 +1,6 @@
 #include "input/converter.hpp"
 
 #include <algorithm>
-#include <utility>
-
-#include <fmt/format.h>
 
 #include "core/hash.hpp"
 #include "core/text.hpp"

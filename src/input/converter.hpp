@@ -67,10 +67,13 @@ class Converter {
   bool repeats_header(const std::vector<std::string>& cells, std::int64_t line) const;
 
   // When the rows fall: converter_days.cpp.
-  /// Refuses or drops the rows that the layout's earlier results hold. Returns how many it dropped.
+  /// Drops, or notes for a refusal, the rows that the earlier results may hold. Returns how many it dropped.
   std::int64_t drop_held_rows();
   void note_times();
   void note_main_times(std::span<const Value> times, TimeRange range);
+  void note_dates(std::span<const Value> times, TimeRange range);
+  /// 0 for counts, so that one of them holds its whole date.
+  std::uint16_t id_hash(std::size_t row) const;
 
   const InputSchema& schema_;
   FileKey file_;
@@ -89,7 +92,7 @@ class Converter {
   std::deque<std::string> made_texts_;
   enum class Fate : std::uint8_t { kept, doubtful, dropped };
   std::vector<Fate> fates_;
-  std::vector<DayRows> days_;  ///< of the block, by day and mode
+  std::vector<DateRecords*> dates_;  ///< of the block, by date and mode: in the account, once met
 };
 
 }  // namespace fareflow::input

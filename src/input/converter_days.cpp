@@ -3,36 +3,36 @@
 #include <numeric>
 #include <utility>
 
-#include <fmt/format.h>
-
-#include "core/error.hpp"
+#include "core/hash.hpp"
 #include "input/converter.hpp"
 
 namespace fareflow::input {
 
+std::uint16_t Converter::id_hash(std::size_t row) const {
+  const Rows& rows = harvest_.rows;
+  return schema_.space == Space::counts
+             ? 0
+             : static_cast<std::uint16_t>(hash_bytes(rows.texts[rows.values[0][row]]));
+}
+
 std::int64_t Converter::drop_held_rows() {
   const Layout& layout = context_.layout;
   if (!layout.held || layout.overlap == Overlap::add) return 0;
-  const bool counts = schema_.space == Space::counts;
-  const Value* times = values_of(schema_.find(counts ? Kind::date : Kind::time));
+  const Value* times = values_of(schema_.find(schema_.space == Space::counts ? Kind::date : Kind::time));
   const Column mode = harvest_.rows.optional("mode"), action = harvest_.rows.optional("action");
   std::int64_t dropped = 0;
   for (std::size_t row = 0; row < block_->size(); ++row) {
     if (fates_[row] != Fate::kept) continue;
-    const Seconds time = times[row] + (counts ? kDay / 2 : 0);  // a count stands for its whole day
-    const TimeRange held = layout.held->around(time, mode_of_row(mode, action, first_row_ + row));
-    if (!held.contains(time)) continue;
-    if (layout.overlap == Overlap::refuse) {
-      throw InputError(fmt::format(
-          "{} line {}: `previous` already holds {}, from {} to {}. Set `held_records` to `skip` if such rows "
-          "are copies, or to `add` if they came late. If the inputs have all of that day, list it under "
-          "replace_days",
-          context_.file.name, block_->first_line + block_->line(row),
-          format_date(day_of(time - layout.held->day_start)), format_minute(time_of_day(held.first)),
-          format_minute(time_of_day(held.last))));
+    const auto held = layout.held->find({day_of(times[row]), mode_of_row(mode, action, first_row_ + row)});
+    if (held == layout.held->end() || !held->second.may_hold(times[row], id_hash(first_row_ + row))) continue;
+    if (layout.overlap == Overlap::skip) {
+      fates_[row] = Fate::dropped;
+      ++dropped;
+    } else {
+      // No error yet: the file's later rows may show that its dates are to be read otherwise.
+      harvest_.account.held.merge(
+          {1, {file_, block_->first_line + block_->line(row), format_date(day_of(times[row]))}});
     }
-    fates_[row] = Fate::dropped;
-    ++dropped;
   }
   return dropped;
 }
@@ -65,20 +65,28 @@ void Converter::note_main_times(std::span<const Value> times, TimeRange range) {
   } else if (times.size() >= kBeyondChance) {
     context_.clues.seen |= kManyMidnights;
   }
-  if (!schema_.records) return;
+  if (schema_.records) note_dates(times, range);
+}
 
-  const Day first_day = day_of(range.first - context_.layout.day_start);
-  const Seconds start = start_of(first_day) + context_.layout.day_start;
-  const Column mode = harvest_.rows.optional("mode"), action = harvest_.rows.optional("action");
-  const auto cell_of = [start](Seconds time, Mode its_mode) {
-    return static_cast<std::size_t>(time - start) / kDay * kModes + index(its_mode);
-  };
-  days_.assign(cell_of(range.last, Mode::metro) + kModes, {});
-  for (std::size_t row = first_row_; const Value time : times)
-    days_[cell_of(time, mode_of_row(mode, action, row++))].merge({1, {time, time}});
-  for (std::size_t cell = 0; cell < days_.size(); ++cell) {
-    if (days_[cell].rows == 0) continue;
-    harvest_.account.by_day[{first_day + cell / kModes, static_cast<Mode>(cell % kModes)}].merge(days_[cell]);
+void Converter::note_dates(std::span<const Value> times, TimeRange range) {
+  const Rows& rows = harvest_.rows;
+  const Column mode = rows.optional("mode"), action = rows.optional("action");
+  std::vector<const Value*> counts;
+  for (std::size_t role = 0; role < rows.values.size(); ++role) {
+    if (schema_.roles[role].kind == Kind::count) counts.push_back(rows.values[role].data());
+  }
+  const Day first = day_of(range.first);
+  dates_.assign((day_of(range.last) - first + 1) * kModes, nullptr);
+  for (std::size_t row = first_row_; const Value time : times) {
+    const Day date = day_of(time);
+    const Mode its_mode = mode_of_row(mode, action, row);
+    DateRecords*& records = dates_[(date - first) * kModes + index(its_mode)];
+    if (records == nullptr) records = &harvest_.account.by_date[{date, its_mode}];
+    double size = counts.empty() ? 1 : 0;
+    for (const Value* count : counts) size += static_cast<double>(count[row]);
+    records->add(time, size);
+    if (!records->many) records->add_one_of_few(time, id_hash(row));
+    ++row;
   }
 }
 

@@ -52,8 +52,7 @@ struct Layout {
   DecimalMark decimal = DecimalMark::unknown;
   Coordinates coordinates = Coordinates::wgs84;
   std::string timezone;
-  Seconds day_start = 0;                 ///< of the service day, for the cards' records
-  std::shared_ptr<const HeldDays> held;  ///< in an update
+  std::shared_ptr<const RecordsByDate> held;  ///< what an update's earlier results hold of such an input
   Overlap overlap = Overlap::refuse;
   ColumnMap columns;
   std::map<std::string, ColumnMap> when;  ///< by action

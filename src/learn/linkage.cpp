@@ -51,8 +51,8 @@ constexpr double kBar = HUGE_VAL;
     blocks = low < least ? Doubles{} + static_cast<double>(first) : blocks;
     least = low < least ? low : least;
   }
-  std::pair best(least[0], blocks[0]);
-  for (int lane = 1; lane < 4; ++lane) best = std::min(best, {least[lane], blocks[lane]});
+  std::pair best(double{least[0]}, double{blocks[0]});
+  for (int lane = 1; lane < 4; ++lane) best = std::min(best, {double{least[lane]}, double{blocks[lane]}});
   const auto best_block = static_cast<std::size_t>(best.second);
   for (const std::size_t start : {best_block, first}) {
     for (std::size_t i = start; i < std::min(start + kBlock, row.size()); ++i)

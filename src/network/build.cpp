@@ -1,6 +1,7 @@
 #include "network/build.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -16,6 +17,8 @@ namespace {
 /// The rows of one line and branch, in the order of their sequence.
 using Run = std::vector<NetworkRow>;
 using SectionKey = std::tuple<Line, Station, Station>;
+
+constexpr std::array kSectionValues{&NetworkRow::run_seconds, &NetworkRow::metres};
 
 /// Exports write 0 for a value that they do not have.
 double positive_or_unknown(double value) { return value > 0 && std::isfinite(value) ? value : kNoNumber; }
@@ -81,7 +84,7 @@ void shift_values_to_next(Run& run, double NetworkRow::* value) {
 }
 
 /// Two branches that pass the same stations in opposite order are a line's two directions. Each running both
-/// ways would double its trains.
+/// ways would double its trains. What one leaves blank is as on the other.
 void part_directions(std::vector<Run>& runs) {
   for (Run& run : runs) {
     const auto returns = [&](const Run& other) {
@@ -89,8 +92,13 @@ void part_directions(std::vector<Run>& runs) {
              std::ranges::equal(run, other | std::views::reverse, {}, &NetworkRow::station,
                                 &NetworkRow::station);
     };
-    if (std::ranges::none_of(runs, returns)) continue;
-    for (NetworkRow& row : run) row.oneway = true;
+    const auto back = std::ranges::find_if(runs, returns);
+    for (std::size_t i = 1; back != runs.end() && i < run.size(); ++i) {
+      run[i].oneway = true;
+      for (const auto value : {&NetworkRow::run_seconds, &NetworkRow::metres, &NetworkRow::headway_seconds,
+                               &NetworkRow::capacity})
+        run[i].*value = known_or(positive_or_unknown(run[i].*value), (*back)[run.size() - i].*value);
+    }
   }
 }
 
@@ -219,12 +227,15 @@ void connect_run(MetroGraph& graph, const Run& run) {
 MetroGraph build_graph(std::span<const NetworkRow> rows, std::span<const TransferRow> transfers,
                        const GraphSettings& settings, std::span<const std::string> line_names) {
   std::vector<Run> runs = split_into_runs(rows, line_names);
+  for (Run& run : runs) {
+    for (const auto value : kSectionValues) shift_values_to_next(run, value);
+  }
   attach_spurs(runs);
   part_directions(runs);
   std::vector<Position> positions;
   for (Run& run : runs) {
     spread_oneway(run);
-    for (const auto value : {&NetworkRow::run_seconds, &NetworkRow::metres}) shift_values_to_next(run, value);
+
     for (const NetworkRow& row : run) {
       positions.resize(std::max(positions.size(), index(row.station) + 1));
       if (!positions[index(row.station)].known()) positions[index(row.station)] = row.position;

@@ -23,7 +23,8 @@ void CandidateRows::add(const Context& context, const Evidence& evidence, const 
                         std::span<const Ticket> history, const Passenger& passenger, float doubt) {
   const std::span<const Candidate> candidates = evidence.of(year);
   const auto tickets = history.subspan(year.first_ticket, year.tickets);
-  const DayRange observed = context.observed_in(year.year);
+  DayRange observed = context.observed_in(year.year);
+  if (const DayRange watched = observed.within(context.watched()); watched.size() > 0) observed = watched;
   const float per_day = 1 / static_cast<float>(observed.size());
   // In the order of the first Features.
   const auto contested = [&](const Candidate& c) {

@@ -38,6 +38,7 @@ class BusOd : public TallyStage {
   TallyShape tally_shape(Context& context) override {
     map_ = &context.get<bus::StopMap>();
     days_ = context.reported({"taps", "trips"});
+    full_days_ = context.full_days({"taps", "trips"}, Mode::bus);
     day_counts_ = context.count_full_days({"taps", "trips"}, Mode::bus);
     periods_ =
         static_cast<int>((context.service_days().start + kDay + period_seconds_ - 1) / period_seconds_);
@@ -46,8 +47,9 @@ class BusOd : public TallyStage {
       stops = std::max<std::int64_t>(stops, map_->line((*map_)[stop].line).size());
       hops = std::max<std::int64_t>(hops, map_->after(stop).size());
     }
-    // Along the third and fourth axes, 0 stands for an unknown stop.
-    return {{std::ssize(context.names().all<Line>()), 2, stops + 1, hops + 1, periods_}, 2, true};
+    // Along the third and fourth axes, 0 stands for an unknown stop. The rides of nearly empty days, which
+    // are in no mean, come after the last period.
+    return {{std::ssize(context.names().all<Line>()), 2, stops + 1, hops + 1, periods_ + 1}, 2, true};
   }
 
   void count(Bucket& bucket, Tally& tally) override {
@@ -61,9 +63,12 @@ class BusOd : public TallyStage {
       const bool placed = map_->is_on_line(trip);
       const Line line = placed ? (*map_)[trip.entry_stop].line : trip.line;
       if (!days_.contains(day) || map_->line(line).size() == 0) continue;
+      const Seconds period = std::ranges::binary_search(full_days_, day)
+                                 ? (trip.entry_time - start_of(day)) / period_seconds_
+                                 : periods_;
       const bool traced = on_line && !(trip.confidence < min_confidence_);
       tally.add({line, calendar.is_workday(day), placed ? from - map_->line(line).first + 1 : 0,
-                 on_line ? to - from : 0, (trip.entry_time - start_of(day)) / period_seconds_},
+                 on_line ? to - from : 0, period},
                 1, traced ? 0 : 1);
     }
   }
@@ -81,7 +86,7 @@ class BusOd : public TallyStage {
         counts_.push_back({LineStop{from}, LineStop{hops == 0 ? -1 : from + hops}, period,
                            cells.count(cell, 0), cells.count(cell, 1)});
       }
-      write(bucket, line, first[1], bus::expand_rides(counts_, line, periods_));
+      write(bucket, line, first[1], bus::expand_rides(counts_, line, periods_ + 1));
     }
   }
 
@@ -109,6 +114,7 @@ class BusOd : public TallyStage {
   Seconds period_seconds_ = 2 * kHour;
   const bus::StopMap* map_ = nullptr;
   DayRange days_;
+  std::vector<Day> full_days_;
   std::array<int, 2> day_counts_{};
   int periods_ = 0;
   std::vector<bus::RideCount> counts_;

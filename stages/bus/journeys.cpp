@@ -26,7 +26,7 @@ class JourneysStage : public BucketStage {
                              "The way through all changes, over the straight line.", kFromOne)},
         .tables = {
             {"journeys",
-             "A row for each journey. Its rides are the next so many rows of the card in `trips`.",
+             "A row for each journey. A companion's rides make journeys of their own.",
              {person("card"), column::time("start_time"), name<Station>("origin"), column::time("end_time"),
               name<Station>("destination"), ordinal("rides"), flags("modes", {"metro", "bus"}),
               fraction("confidence", "in the destination; empty unless it was inferred")}}}};

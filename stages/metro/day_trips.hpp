@@ -16,7 +16,7 @@ void for_each_card_trip(const engine::Bucket& bucket, const Visit& visit) {
   const DayRange period = bucket.context().job().period;
   const ServiceDays days = bucket.context().service_days();
   for (const Trip& trip : trips->items) {
-    if (const Day day = days.of(trip.known_time()); period.contains(day))
+    if (const Day day = days.of(trip.known_time()); period.contains(day) && (trip.flags & kContinued) == 0)
       visit(metro::day_trip_of(trip, day));
   }
 }

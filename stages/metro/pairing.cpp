@@ -1,6 +1,6 @@
-
 #include "engine/stage.hpp"
 #include "stages/bus/placer.hpp"
+#include "stages/metro/open_entries.hpp"
 #include "stages/metro/trip_products.hpp"
 
 namespace fareflow::stages {
@@ -84,23 +84,25 @@ class Pairing : public BucketStage {
         .updates = true,
         .needs = {from_input("taps") | from_input("trips")},
         .uses = {from_stage("devices"), from_stage("stop_groups"), from_stage("vehicle_calls")},
-        .settings = {
-            duration("trips.max_trip_hours", settings_.max_trip_seconds, kHour,
-                     "An entry and an exit further apart are two lone taps."),
-            duration("trips.repeat_seconds", settings_.repeat_seconds, 1,
-                     "The same action at the same station within this time is a repeat."),
-            duration("trips.bus_repeat_seconds", settings_.bus_repeat_seconds, 1,
-                     "The same for boardings, where a second tap may pay for a companion."),
-            max_taps_setting(settings_.max_taps_per_day),
-            clock_setting("trips.service_from", settings_.service_from, "Taps are expected from this time."),
-            clock_setting("trips.service_until", settings_.service_until,
-                          "Later taps are flagged. Set both to one time for service that never stops.")}};
+        .settings = {duration("trips.max_trip_hours", settings_.max_trip_seconds, kHour,
+                              "An entry and an exit further apart are two lone taps."),
+                     duration("trips.repeat_seconds", settings_.repeat_seconds, 1,
+                              "The same action at the same station within this time is a repeat."),
+                     duration("trips.bus_repeat_seconds", settings_.bus_repeat_seconds, 1,
+                              "The same for boardings, where a second tap may pay for a companion."),
+                     max_taps_setting(settings_.max_taps_per_day),
+                     clock_setting("trips.service_from", settings_.service_from,
+                                   "Taps are expected from this time."),
+                     clock_setting(
+                         "trips.service_until", settings_.service_until,
+                         "Later taps are flagged. Set both to one time for service that never stops.")},
+        .tables = {OpenEntries::table()}};
   }
 
   void begin(Context& context) override {
     if (const DevicePlaces* places = context.find<DevicePlaces>()) places_ = *places;
     placer_ = BusPlacer(context);
-    held_ = context.job().held.get();
+    open_entries_.emplace(context, settings_.max_trip_seconds);
   }
 
   void visit(Bucket& bucket) override {
@@ -123,7 +125,7 @@ class Pairing : public BucketStage {
         repeated_trips += static_cast<std::int64_t>(also_tapped);
         trips_.items.resize(trips_.items.size() - also_tapped);
       }
-      if (held_ != nullptr) flag_continued(trips_.open());
+      open_entries_->visit(bucket, card, trips_.open());
       metro::flag_trips(trips_.open(), metro::is_shared_id(taps_, settings_), settings_);
       trips_.close();
     }
@@ -133,17 +135,7 @@ class Pairing : public BucketStage {
   }
 
  private:
-  /// Files cut at midnight part a trip. The earlier results have filled its entry, so its exit is no new
-  /// trip.
-  void flag_continued(std::span<Trip> trips) const {
-    if (trips.empty() || trips[0].entry_time != kNoTime || trips[0].mode != Mode::metro) return;
-    const TimeRange held = held_->around(trips[0].exit_time, Mode::metro);
-    if (!held.empty() && trips[0].exit_time > held.last &&
-        trips[0].exit_time - held.last <= settings_.max_trip_seconds)
-      trips[0].flags |= kContinued;
-  }
-
-  const HeldDays* held_ = nullptr;
+  std::optional<OpenEntries> open_entries_;
   metro::PairingSettings settings_;
   std::span<const metro::DevicePlace> places_;
   BusPlacer placer_;

@@ -110,7 +110,7 @@ class StationTypesStage : public ReduceStage<Gates> {
     full_.assign(days_.size(), false);
     for (const Day day : at_stations_ ? context.full_days({"station_counts"})
                                       : context.full_days({"taps", "trips", "od_counts"}, Mode::metro)) {
-      if (days_.contains(day)) full_[day - days_.first] = true;
+      full_[day - days_.first] = true;
     }
     const std::vector<GateCounts> none(context.names().count<Station>());
     return {none, none};

@@ -93,16 +93,18 @@ void StoredTrips::for_each_card(const store::Batch& batch, std::size_t first_row
     const Seconds entry = batch.value(row, time);
     if (entry != kNoTime && batch.value(row, from) >= 0 && batch.value(row, to) >= 0 &&
         std::ranges::binary_search(days_, context_->service_day(entry))) {
+      const bool guessed = static_cast<Mode>(batch.value(row, mode)) == Mode::bus
+                               ? batch.text(row, exit_by) != "tap"
+                               : to_number(batch.value(row, confidence)) < 1;
       trips_.push_back(
           {.entry_time = entry,
            .entry_station = codes_[batch.value(row, from)],
            .exit_station = codes_[batch.value(row, to)],
-           .confidence = static_cast<float>(to_number(batch.value(row, confidence))),
-           .mode = static_cast<Mode>(batch.value(row, mode)),
+
            .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
            .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
-           .flags = static_cast<std::uint8_t>(batch.value(row, flags)),
-           .alighting = static_cast<Alighting>(batch.value(row, exit_by) + 1)});
+           .derived = static_cast<std::uint8_t>(guessed ? 0 : kEntryStation | kExitStation),
+           .flags = static_cast<std::uint8_t>(batch.value(row, flags))});
     }
     if (trips_.empty() || (row + 1 < end_row && batch.value(row + 1, card) == batch.value(row, card)))
       continue;

@@ -64,7 +64,7 @@ class Habits : public ReduceStage<Sides> {
     trains_ = codes_of<Train>(train_names_, "trains", context.names());
     cities_ = codes_of<City>(city_names_, "cities", context.names());
     // Whole weeks, so that both sides hold each weekday equally often.
-    const DayRange known = context.reported({"tickets"});
+    const DayRange known = context.watched({"tickets"}).within(context.job().period);
     days_ = 7 * std::min({weeks_, (date_ - known.first) / 7, (known.last + 1 - date_) / 7});
     if (days_ <= 0) {
       throw InputError(

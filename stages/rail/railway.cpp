@@ -47,8 +47,7 @@ class Railway : public GlobalStage {
         context.table("city_positions").add(city, centres[city].lat, centres[city].lon);
     }
     rail::Context railway(context.calendar(), observed, centres, seasons_);
-    if (const std::vector<Day> days = context.full_days({"tickets"}); !days.empty())
-      railway.watch({days.front(), days.back()});
+    if (const DayRange days = context.watched({"tickets"}); days.size() > 0) railway.watch(days);
     save_model(context, context.provide(std::move(railway)));
   }
 

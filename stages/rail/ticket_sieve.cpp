@@ -1,6 +1,7 @@
 #include "stages/rail/ticket_sieve.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 namespace fareflow::stages {
@@ -80,15 +81,19 @@ void TicketSieve::sift_journey(const engine::BucketRows& rows, std::size_t first
 // A negative fare alone is no refund: some exports write every debit so.
 void TicketSieve::cancel_reversed_fares(const engine::BucketRows& rows, std::size_t first, std::size_t end) {
   const input::Column id = rows["ticket_id"], fare = rows["fare"];
-  std::multimap<std::pair<std::string_view, double>, std::size_t> reversals;
-  for (std::size_t row = first; row < end; ++row) {
-    if (fates_[row] == Fate::used && fare.number(row) < 0)
-      reversals.insert({{id.text(row), -fare.number(row)}, row});
-  }
-  for (std::size_t row = first; row < end && !reversals.empty(); ++row) {
-    if (fates_[row] != Fate::used || !(fare.number(row) > 0)) continue;
-    const auto reversal = reversals.extract({id.text(row), fare.number(row)});
-    if (reversal) fates_[row] = fates_[reversal.mapped()] = Fate::refunded;
+  for (const bool by_id : {true, false}) {
+    const auto key = [&](std::size_t row) {
+      return std::pair(by_id ? id.text(row) : "", std::abs(fare.number(row)));
+    };
+    std::multimap<std::pair<std::string_view, double>, std::size_t> reversals;
+    for (std::size_t row = first; row < end; ++row) {
+      if (fates_[row] == Fate::used && fare.number(row) < 0) reversals.emplace(key(row), row);
+    }
+    for (std::size_t row = first; row < end && !reversals.empty(); ++row) {
+      if (fates_[row] != Fate::used || !(fare.number(row) > 0)) continue;
+      if (const auto reversal = reversals.extract(key(row)))
+        fates_[row] = fates_[reversal.mapped()] = Fate::refunded;
+    }
   }
 }
 

@@ -143,6 +143,7 @@ TEST(Forms, RowsBetweenTwoStrayQuotesAreRejectedAndNotLost) {
               {kClean[1]},
               {"2: the row opens a stray quote", "3: the row lies within a quote that opens on line 2",
                "4: the row lies within a quote that opens on line 2"});
+  EXPECT_EQ(read("taps", {header + row + "\"see\n\n" + row + "\"see\n"}).rejects.size(), 2);
   // Closed as it should be, the same text is one cell.
   expect_rows(read("taps", {header + row + "\"see\n" + row + "\n" + row + "see\"\n"}), {kClean[1]});
 }

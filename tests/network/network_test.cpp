@@ -40,7 +40,10 @@ std::vector<NetworkRow> branches(std::initializer_list<std::string_view> runs) {
 TEST(Graph, ALinesTwoDirectionsAsBranchesDoNotDoubleItsTrains) {
   auto rows = branches({"ABC", "CBA"});
   for (NetworkRow& row : rows) row.headway_seconds = 300;
+  for (const int row : {3, 4, 5}) rows[row].run_seconds = kNoNumber;
+  rows[2].run_seconds = 400;
   const MetroGraph graph = build_graph(rows);
+  EXPECT_EQ(section(graph, 0, "CB").run_seconds, 400);
   EXPECT_EQ(graph.sections().size(), 4);
   for (const Section& each : graph.sections()) EXPECT_EQ(each.headway_seconds, 300);
   EXPECT_EQ(routes(graph, "CA"), "CBA");

@@ -345,7 +345,7 @@ def loads_from_elm(desk):
 @pytest.mark.parametrize(
     "more",
     [
-        ["stray,2023-11-06 12:00,board,Yew,2,1"],  # a reader with a wrong clock
+        ["stray,2023-11-06 12:00,board,Elm,1,0"],  # a reader with a wrong clock
         ["edge,2024-03-04 00:20,board,Yew,2,1"],  # the Sunday before, in an export by calendar date
         [f"m{card},2024-04-{day} 08:00,entry,Zoo,," for day in range(10, 13) for card in range(40)],
     ],
@@ -373,13 +373,13 @@ def test_a_night_bus_is_loaded_at_the_end_of_its_service_day(desk):
 
 def test_a_companion_rides_along_and_cuts_no_ride_short(desk):
     rides = ["08:00:1{},board,Elm,1,0", "08:15:1{},board,Hub,2,0", "17:00:1{},board,Yew,2,1"]
-    town(desk, [f"a,2024-03-04 {ride.format(second)}" for ride in rides for second in (0, 4)])
+    town(desk, [f"a,2024-03-04 {ride.format(second)}" for ride in rides for second in (0, 4, 8)])
     desk.run()
     assert desk.lines("trips", "entry_time", "exit_time", "exit_station", "flags")[:2] == [
         "2024-03-04 08:00:10,2024-03-04 08:10:09,Hub,",
         "2024-03-04 08:00:14,2024-03-04 08:10:13,Hub,companion",
     ]
-    assert desk.lines("journeys", "origin", "destination", "rides").count("Elm,Yew,2") == 2
+    assert desk.lines("journeys", "origin", "destination", "rides").count("Elm,Yew,2") == 3
 
 
 def test_an_inspectors_card_does_not_stop_the_run(desk):
@@ -419,3 +419,11 @@ def test_two_directions_without_a_column_for_them_are_refused(desk):
     stops = (desk.folder / "bus_stops.csv").read_text()
     desk.write("bus_stops.csv", stops.replace("direction", "way", 1))
     assert "line 1 has two stops at most of its sequence numbers" in desk.refused()
+
+
+def test_a_quiet_period_is_judged_by_its_own_days(desk):
+    busy = [tap for card in range(30) for tap in commute(card)]
+    town(desk, busy + commute("a", days=["2024-10-14"]))
+    desk.run("period.from=2024-10-01")
+    assert loads_from_elm(desk) == ["Elm,working,1"]
+    assert "no record lies in the `period`" in desk.refused("period={from: 2024-06-01, to: 2024-06-30}")

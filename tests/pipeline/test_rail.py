@@ -119,15 +119,23 @@ def test_two_ids_with_one_hash_are_two_people(desk):
     assert desk.lines("rings", "passenger", "signature") == ["0msRvB98,ABA", "passenger269459,ABA"]
 
 
-def test_a_stray_date_changes_nobody_elses_home(desk):
+@pytest.mark.parametrize(("date", "with_forest"), [("1970-01-01", False), ("2019-12-20", True)])
+def test_a_stray_date_changes_nobody_elses_home(desk, date, with_forest):
     desk.fareflow("generate", "rail", ".", "--people", 1500, "--days", 120)
     desk.write("job.yaml", "inputs: {tickets: tickets.csv, rail_stations: rail_stations.csv}")
-    desk.run(only="residence")
+    desk.run(
+        "inputs.residence_labels=residence_labels.csv",
+        "residence.standard_errors=-9",
+        "output=forest",
+        only="residence",
+    )
+    settings = ["residence.model=forest"] if with_forest else []
+    desk.run(*settings, only="residence")
     homes = desk.lines("residence", "passenger", "year", "city", "confidence")
     first = (desk.folder / "tickets.csv").read_text().splitlines()[1].split(",")
     with (desk.folder / "tickets.csv").open("a") as file:
-        file.write(",".join(["zzz", "1970-01-01", "", *first[3:]]) + "\n")
-    desk.run(only="residence")
+        file.write(",".join(["zzz", date, "", *first[3:]]) + "\n")
+    desk.run(*settings, only="residence")
     assert desk.lines("residence", "passenger", "year", "city", "confidence")[:-1] == homes
 
 
@@ -141,13 +149,15 @@ def test_a_refund_cancels_a_repeated_sale_and_a_reversed_fare_is_one(desk):
         twice,2019-03-04 08:00,A,B,,refunded,50
         reversed,2019-03-04 08:00,A,B,T2,,50
         reversed,2019-03-04 08:00,A,B,T2,,-50
+        anew,2019-03-04 08:00,A,B,T3,,50
+        anew,2019-03-04 08:00,A,B,T4,,-50
         debited,2019-03-04 08:00,A,B,,,-50
         """,
     )
     desk.write("job.yaml", "inputs: {tickets: tickets.csv}")
     assert "each station counts as a city" in desk.run()
     assert desk.lines("rings", "passenger") == ["debited"]
-    assert desk.lines("accounting_reasons", "reason", "rows") == ["refunded,4", "repeated,1"]
+    assert desk.lines("accounting_reasons", "reason", "rows") == ["refunded,6", "repeated,1"]
 
 
 def test_doubtful_facts_are_left_unknown_and_a_city_is_known_by_another_spelling(railway):

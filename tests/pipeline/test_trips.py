@@ -272,3 +272,14 @@ def test_a_stray_day_moves_no_mean_and_no_forecast(desk):
     assert desk.tables("stray")["express_stops"] == before["express_stops"]
     assert len(desk.rows("commuters", "stray")) > 0.9 * before["commuters"][0] > 0
     assert desk.rows("future_day_types", "stray")[0]["date"] == first_forecast
+
+
+def test_a_whole_ready_made_trip_outranks_a_lone_tap_of_it(desk):
+    desk.write(
+        "taps.csv", "card,time,action,station\nx,2024-03-04 08:01,entry,A\ny,2024-03-04 08:20,exit,C\n"
+    )
+    rows = "".join(f"{card},2024-03-04 08:01,A,C,2024-03-04 08:20\n" for card in "xy")
+    desk.write("trips.csv", "card,entry_time,entry_station,exit_station,exit_time\n" + rows)
+    desk.write("job.yaml", "inputs: {taps: taps.csv, trips: trips.csv}")
+    desk.run()
+    assert desk.lines("od", "origin", "destination", "observed", "inferred") == ["A,C,2,0"]

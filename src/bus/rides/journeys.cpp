@@ -24,13 +24,14 @@ bool may_change(const Trip& from, const Trip& to) {
                                   : from.line == Line::none || from.line != to.line;
 }
 
-/// Of the holder's rides, or of the companions'.
-void join_rides_of(bool companions, std::span<const Trip> trips, const StopMap& map,
+/// Of one person: 0 is the holder, 1 the first companion. False if that person has no ride.
+bool join_rides_of(int person, std::span<const Trip> trips, const StopMap& map,
                    const JourneySettings& settings, std::vector<Journey>& journeys) {
   float travelled_metres = 0;
   const Trip* last = nullptr;
-  for (const Trip& trip : trips) {
-    if (((trip.flags & kCompanion) != 0) != companions) continue;
+  for (int rider = 0; const Trip& trip : trips) {
+    rider = (trip.flags & kCompanion) != 0 ? rider + 1 : 0;
+    if (rider != person) continue;
     const Trip* const before = std::exchange(last, &trip);
     const Journey next = journey_of(trip, map);
     const Point from = map.point(next.start.stop), to = map.point(next.end.stop);
@@ -58,6 +59,7 @@ void join_rides_of(bool companions, std::span<const Trip> trips, const StopMap& 
     journeys.push_back(next);
     travelled_metres = metres(from, to);
   }
+  return last != nullptr;
 }
 
 }  // namespace
@@ -65,13 +67,12 @@ void join_rides_of(bool companions, std::span<const Trip> trips, const StopMap& 
 void join_rides(std::span<const Trip> trips, const StopMap& map, const JourneySettings& settings,
                 std::vector<Journey>& journeys) {
   const auto first = std::ssize(journeys);
-  join_rides_of(false, trips, map, settings, journeys);
-  const auto own = std::ssize(journeys);
-  join_rides_of(true, trips, map, settings, journeys);
-  std::ranges::inplace_merge(journeys.begin() + first, journeys.begin() + own, journeys.end(), {},
-                             [](const Journey& journey) {
-                               return journey.start.time != kNoTime ? journey.start.time : journey.end.time;
-                             });
+  int people = 0;
+  while (join_rides_of(people, trips, map, settings, journeys)) ++people;
+  if (people < 2) return;
+  std::ranges::stable_sort(journeys.begin() + first, journeys.end(), {}, [](const Journey& journey) {
+    return journey.start.time != kNoTime ? journey.start.time : journey.end.time;
+  });
 }
 
 }  // namespace fareflow::bus

@@ -67,8 +67,11 @@ Unpacked::Unpacked(const InputFile& file) : path(file.path) {
   path = copy.emplace(File::scratch(temporary_folder())).open_path();
   const ReadBytes read = open_bytes(file, 0).read;
   std::string buffer(1 << 16, '\0');
-  for (std::int64_t size = 0; const std::size_t got = read(buffer); size += static_cast<std::int64_t>(got))
+  std::int64_t size = 0;
+  for (std::size_t got = read(buffer); got > 0; got = read(buffer)) {
     copy->write_at(size, {buffer.data(), got});
+    size += static_cast<std::int64_t>(got);
+  }
 }
 
 }  // namespace fareflow::input

@@ -156,13 +156,14 @@ void DelimitedBlock::break_swallowing_rows(std::string_view text) {
     for (int column = 0; lines > 1 && column < binding_.width; ++column) {
       const std::string_view cell = cells(column)[row];
       const std::int64_t ends = count_line_ends(cell);
-      if (ends == 0 || std::ranges::count(cell, delimiter_) < ends * (binding_.width - 1)) continue;
+      const std::int64_t records = std::ranges::count(cell, delimiter_) / std::max(binding_.width - 1, 1);
+      if (ends == 0 || records == 0) continue;
       text = after_lines(text, line(row) - std::exchange(passed, line(row)));
       const std::string_view record = text.substr(0, text.size() - after_lines(text, lines).size());
       if (record.find(boost::replace_all_copy(std::string(cell), "\"", "\"\"") + '"') !=
           std::string_view::npos)
         continue;
-      broken.push_back({line(row), {}, ends + 1, ends + 1, "the row opens a stray quote"});
+      broken.push_back({line(row), {}, ends + 1, std::min(records, ends) + 1, "the row opens a stray quote"});
       found.push_back(row);
       break;
     }

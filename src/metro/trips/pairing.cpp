@@ -105,7 +105,7 @@ class Pairer {
     trip.entry_stop = tap.stop;
     trip.placing = tap.placing;
     trip.doubt = tap.doubt;
-    if (tap.station_derived) trip.inferred |= kEntryStation;
+    if (tap.station_derived) trip.derived = trip.inferred |= kEntryStation;
   }
 
   static void finish(Trip& trip, const Tap& tap) {
@@ -116,7 +116,7 @@ class Pairer {
     trip.fare = fare_of(trip.fare, tap.fare);
     if (trip.line == Line::none) trip.line = tap.line;
     if (trip.card_type == CardType::unknown) trip.card_type = tap.card_type;
-    if (tap.station_derived) trip.inferred |= kExitStation;
+    if (tap.station_derived) trip.derived = trip.inferred |= kExitStation;
   }
 
   const PairingSettings& settings_;
@@ -192,16 +192,27 @@ void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::
 std::size_t merge_trips(std::span<Trip> trips) {
   const auto from_taps = [](const Trip& trip) { return (trip.flags & kReadyMade) == 0; };
   const auto given = std::ranges::partition_point(trips, from_taps);
-  const auto is_paired = [&](const Trip& trip) {
-    return std::ranges::any_of(
-        std::ranges::equal_range(trips.begin(), given, trip.entry_time, {}, &Trip::known_time),
-        [&](const Trip& paired) {
-          return paired.entry_time == trip.entry_time &&
-                 may_be_equal(paired.entry_station, trip.entry_station);
-        });
+  const std::span paired(trips.begin(), given);
+  // The paired trip with that time, if its station fits.
+  const auto find = [&](Seconds time, Station station, auto time_of, auto station_of) -> Trip* {
+    for (Trip& trip : std::ranges::equal_range(paired, time, {}, &Trip::known_time)) {
+      if (trip.*time_of == time && may_be_equal(trip.*station_of, station)) return &trip;
+    }
+    return nullptr;
   };
-  const auto end = std::remove_if(given, trips.end(), is_paired);
-  std::ranges::inplace_merge(trips.begin(), given, end, {}, &Trip::known_time);
+  std::vector<std::pair<Trip*, Trip>> better;
+  const auto end = std::remove_if(given, trips.end(), [&](const Trip& trip) {
+    Trip* same = find(trip.entry_time, trip.entry_station, &Trip::entry_time, &Trip::entry_station);
+    if (same == nullptr)
+      same = find(trip.exit_time, trip.exit_station, &Trip::exit_time, &Trip::exit_station);
+    const auto stations = [](const Trip& of) {
+      return int{of.entry_station != Station::none} + int{of.exit_station != Station::none};
+    };
+    if (same != nullptr && stations(trip) > stations(*same)) better.emplace_back(same, trip);
+    return same != nullptr;
+  });
+  for (const auto& [place, trip] : better) *place = trip;
+  std::ranges::stable_sort(trips.begin(), end, {}, &Trip::known_time);
   return trips.end() - end;
 }
 

@@ -50,7 +50,8 @@ std::size_t remove_repeats(std::vector<Tap>& taps, const PairingSettings& settin
 void pair_taps(std::span<const Tap> taps, const PairingSettings& settings, std::vector<Trip>& trips);
 
 /// Sorts one card's paired and ready-made trips by time. A ready-made one that the taps show too is the same
-/// ride: the others move to the front, and the number left out is returned.
+/// ride, and the one with more stations stays. Those that stay move to the front, and the number left out is
+/// returned.
 std::size_t merge_trips(std::span<Trip> trips);
 
 /// Sets the flags of one card's trips. `shared` says that its taps show a shared id; its trips may also.

@@ -5,7 +5,7 @@
 namespace fareflow::metro {
 namespace {
 
-constexpr float kSurestGuess = 0.9999F;  ///< see Trip::guessed()
+constexpr float kSurestGuess = 0.9999F;  ///< a stored confidence of 1 tells that nothing was guessed
 
 bool is_damaged(const Trip& trip) {
   return trip.mode == Mode::metro &&

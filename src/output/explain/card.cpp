@@ -53,7 +53,7 @@ class CardStory : Story {
         {kSharedId, "the id has too many taps for one person, so its other trips are no evidence"},
         {kOddDuration, "it ends before it starts, or takes too long"},
         {kCompanion, "a second fare for the same bus, taken for a companion's"},
-        {kContinued, "its entry may lie in the results that this run updated"}};
+        {kContinued, "its entry lies in the results that this run updated"}};
     for (const auto& [flag, reason] : kFlags) {
       if ((trip["flags"] & flag) != 0) line("      flagged: {}", reason);
     }

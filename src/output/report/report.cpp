@@ -29,7 +29,7 @@ std::string without_folders(const std::string& job_yaml) {
     lines += (lines.empty() ? "" : "\n") + key + ": ";
     for (bool first = true; const auto part : std::views::split(value, std::string_view(", "))) {
       const std::string_view item(part.begin(), part.end());
-      const bool is_whole_path = item.starts_with('/') || item.starts_with("~/");
+      const bool is_whole_path = item.size() > 2 && (item.starts_with('/') || item.starts_with("~/"));
       lines.append(std::exchange(first, false) ? "" : ", ")
           .append(is_whole_path ? "…" : "")
           .append(is_whole_path ? item.substr(item.rfind('/', item.size() - 2)) : item);
