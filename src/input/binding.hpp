@@ -31,6 +31,7 @@ struct Binding {
   std::vector<RoleSource> roles;
   std::vector<int> used;    ///< the columns that have a role
   std::vector<int> unused;  ///< and the others
+  bool semicolons = false;  ///< between the cells, as where a comma begins decimals
   Shape shape = Shape::plain;
   std::vector<int> sources;  ///< of the made columns
 

@@ -269,6 +269,7 @@ Value CellReader::read_number(std::string_view text) {
                                                    : Expect::whole;
   std::uint32_t clues = 0;
   const auto number = parse_number(text, expect, context_.spelling.decimal, clues);
+  if (context_.semicolons && (clues & kLikelyPoint) != 0) clues |= kEitherNumber;
   note(clues, text);
   return number ? to_value(*number) : kUnreadable;
 }

@@ -29,6 +29,7 @@ struct FileContext {
   Dictionary& dictionary;
   Clues& clues;
   Timezone timezone;
+  bool semicolons = false;  ///< as its Binding
 };
 
 /// Turns the cells of one role in one file into values. The usual spellings take a short path, and any other

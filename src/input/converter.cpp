@@ -39,6 +39,7 @@ bool Converter::wants_all_columns() const {
 
 void Converter::convert(Block& block, const Binding& binding) {
   if (binding.width != binding_.width || binding_.roles.empty()) binding_ = binding;
+  context_.semicolons = binding.semicolons;
   block_ = &block;
   if (binding_.shape != Shape::plain) {
     reshaped_.reset(block, binding_, schema_, harvest_.account);

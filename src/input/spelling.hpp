@@ -19,7 +19,7 @@ enum Clue : std::uint32_t {
   kEitherDate = 1 << 2,
   kDecimalPoint = 1 << 3,
   kDecimalComma = 1 << 4,
-  kLikelyPoint = 1 << 5,  ///< 1.234, which is read so unless the file has decimal commas
+  kLikelyPoint = 1 << 5,  ///< 1.234, which is read so unless the file has decimal commas or semicolons
   kEitherNumber = 1 << 6,
   kFineTime = 1 << 7,  ///< a time that is no whole hour
   kHashedRest = 1 << 8,

@@ -189,6 +189,13 @@ TEST(Forms, Numbers) {
             Lines{"3 from 2: fare '1,23,4' is not a number"});
 }
 
+TEST(Forms, BetweenSemicolonsAPointMayGroupThousands) {
+  const std::string text = "line;station;capacity;metres\n1;A;1.860;\n";
+  EXPECT_THAT(read("network", {text}).refusal, HasSubstr("group thousands in '1.860'"));
+  EXPECT_THAT(read("network", {text + "1;B;;2,5\n"}).rows[0], ::testing::EndsWith("|1860"));
+  EXPECT_THAT(read("network", {text + "1;B;;2.5\n"}).rows[0], ::testing::EndsWith("|1.86"));
+}
+
 TEST(Forms, AnUnreadableOptionalCellCostsNoRow) {
   const Reading taps = read("taps", {R"(card,time,action,mode,station,card_type,lat,lon
 1,2019-01-05,board,,#REF!,gold,22.5,114

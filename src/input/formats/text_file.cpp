@@ -146,6 +146,7 @@ void TextFile::read_head(const InputSchema& schema) {
   if (best.score == 0 && text.find('"') != std::string_view::npos)
     best.problem = "a quote is never closed, or the file is empty";
   if (!best.problem.empty()) fail(head_lines_ + 1, best.problem);
+  best.binding.semicolons = delimiter_ == ';';
   parser_ = delimited_parser(delimiter_, std::move(best.binding));
 
   for (std::int64_t line = 0; line < head_lines_; ++line) {
