@@ -28,6 +28,7 @@ engine::Stages all_stages() {
   STAGE(purposes);        // the better of the two decides
   STAGE(purpose_shares);  // by month, holiday, train and pair of cities
   STAGE(moves);           // homes that change, and next year's demand
+  STAGE(train_runs);      // with a timetable: which calls lie past midnight
   STAGE(overriding);      // who may stay on the train past their ticket
   STAGE(habits);          // travel before and after a date
 

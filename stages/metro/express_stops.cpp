@@ -29,8 +29,9 @@ class ExpressStops : public GlobalStage {
              "A row for each station of each line, in order, under the line's best plan.",
              {name<Line>("line"), small("order", "along the line"), name<Station>("station"),
               small("stop", "1 if the express stops"),
-              real("passengers", "who board or alight on a working day"), small("expresses"), small("locals"),
-              real("net_minutes", "of the whole plan; below 0 the line is better off without an express")}},
+              real("passengers", "who board or alight on a working day"),
+              small("expresses", "0 if the line is better off without"), small("locals"),
+              real("net_minutes", "of the whole plan")}},
             {"express_plans",
              "The best stops' effect on a working day, for each line and ratio; a line's best plan first.",
              {name<Line>("line"), small("expresses"), small("locals"), small("stops"), small("stations"),
@@ -61,7 +62,9 @@ class ExpressStops : public GlobalStage {
                  plan.minutes_saved, plan.minutes_lost, plan.net_minutes(), plan.passengers_gaining,
                  plan.passengers_losing);
       }
-      const metro::ExpressPlan& best = plans.front();
+      metro::ExpressPlan best = plans.front();
+      if (best.net_minutes() <= 0)
+        best = {.expresses = 0, .locals = 1, .stops = std::vector(best.stops.size(), true)};
       const std::vector<Station> stations = metro::stations_in_order(graph, line);
       const std::vector<double> users = demand_of(line).passengers_by_station();
       for (std::size_t i = 0; i < stations.size(); ++i) {

@@ -19,7 +19,7 @@ class Overriding : public TallyStage {
         .about =
             "Counts the passengers who may ride on past their ticket at peaks, to their home or native city.",
         .visits = {kPassengers},
-        .needs = {from_stage("residence"), from_input("timetable")},
+        .needs = {from_stage("residence"), from_stage("train_runs")},
         .settings = {choice_setting("days", chosen_days_, {"peaks", "all"},
                                     "Peaks are the holidays with their bridge days and the winter vacation; "
                                     "without any, Friday to Sunday."),
@@ -28,7 +28,7 @@ class Overriding : public TallyStage {
         .tables = {
             {"overriding",
              "A row for each date, train and section that someone may ride without a ticket.",
-             {date("date", "of the tickets' departure"), name<Train>("train"),
+             {date("date", "on which the train set out"), name<Train>("train"),
               name<RailStation>("from_station"), name<RailStation>("to_station"), integer("seats"),
               integer("ticketed"), integer("at_risk"),
               integer("seen_there", "of those at risk: their next ticket leaves from the farther city"),
@@ -36,18 +36,7 @@ class Overriding : public TallyStage {
   }
 
   void begin(Context& context) override {
-    const input::Rows& rows = context.rows("timetable");
-    const input::Column train = rows["train"], station = rows["station"], seats = rows["seats"];
-    std::vector<rail::Call> calls;
-    for (std::size_t row = 0; row < rows.size; ++row) {
-      // A train keeps its seats until a row gives others.
-      const bool same_train = row > 0 && train[row] == train[row - 1];
-      seats_.push_back(!seats.has(row) && same_train ? seats_.back() : seats[row]);
-      calls.push_back({train.code<Train>(row), station.code<RailStation>(row),
-                       context.get<Cities>().of_station[station[row]]});
-    }
-    timetable_.emplace(std::move(calls), context.names().count<Train>());
-
+    timetable_ = &context.get<rail::Timetable>();
     days_ = context.reported({"tickets"});
     const auto& railway = context.get<rail::Context>();
     for (Day day = days_.first; day <= days_.last; ++day)
@@ -57,7 +46,7 @@ class Overriding : public TallyStage {
   }
 
   TallyShape tally_shape(Context& /*context*/) override {
-    return {{days_.size(), std::ssize(seats_)}, kMeasures};
+    return {{days_.size(), std::ssize(timetable_->calls())}, kMeasures};
   }
 
   void count(Bucket& bucket, Tally& tally) override {
@@ -68,9 +57,11 @@ class Overriding : public TallyStage {
       const std::span<const Ticket> tickets = histories.tickets[person];
       const rail::Residence* home = homes[person].data();
       for (const Ticket& ticket : tickets) {
-        const Day day = day_of(ticket.departure);
+        const std::optional<int> call = timetable_->call_of(ticket);
+        if (!call) continue;
+        const Day day = day_of(ticket.departure) - timetable_->calls()[*call].day;
         if (!days_.contains(day) || !peaks_[day - days_.first]) continue;
-        while (home->year < railway.on(day).year) ++home;
+        while (home->year < railway.year_at(ticket.departure)) ++home;
         const auto ride = timetable_->ride(ticket, &ticket == &tickets.back() ? nullptr : &ticket + 1,
                                            home->city, histories.passengers[person].native, onward_seconds_);
         if (!ride) continue;
@@ -91,9 +82,9 @@ class Overriding : public TallyStage {
       if (at_risk == 0) continue;
       const auto place = cells.place(cell);
       const rail::Call &from = timetable_->calls()[place[1]], &to = timetable_->calls()[place[1] + 1];
-      const Value seats = seats_[place[1]];
-      table.add(days_.first + place[0], from.train, from.station, to.station, seats, ticketed, at_risk,
-                cells.count(cell, kSeenThere), share_of(ticketed + at_risk, std::max<Value>(seats, 0)));
+
+      table.add(days_.first + place[0], from.train, from.station, to.station, from.seats, ticketed, at_risk,
+                cells.count(cell, kSeenThere), share_of(ticketed + at_risk, std::max<Value>(from.seats, 0)));
     }
   }
 
@@ -102,8 +93,7 @@ class Overriding : public TallyStage {
 
   Days chosen_days_ = Days::peaks;
   Seconds onward_seconds_ = 12 * kHour;
-  std::optional<rail::Timetable> timetable_;
-  std::vector<Value> seats_;  ///< by call
+  const rail::Timetable* timetable_ = nullptr;
   DayRange days_;
   std::vector<bool> peaks_;  ///< by day
 };

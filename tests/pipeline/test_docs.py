@@ -89,7 +89,8 @@ def test_the_commands_of_a_page_run_in_order(page, readers_folder, tmp_path):
         if line.strip() and not NOT_RUN.search(line):
             run("bash", "-ec", made_small(line.replace("fareflow-mpirun", "mpirun")))
     if code := blocks(page, ["python"]):
-        run(sys.executable, "-c", "\n".join(code))
+        # Arrow's threads now and then abort a Python that is shutting down.
+        run(sys.executable, "-c", "\n".join([*code, "import os; os._exit(0)"]))
 
 
 def anchors(page):

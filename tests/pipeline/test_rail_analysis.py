@@ -294,3 +294,21 @@ def test_habits_before_and_after_a_date(desk):
     assert {"tickets,7,2,4,1,0,1", "passengers,7,1,2,1,0,1", "passengers_only_then,7,0,1,,,"} < set(habits)
     assert "the inputs have no 'Q'" in desk.refused("habits={date: 2019-03-11, cities: [A, Q]}")
     assert "a week of tickets on either side" in desk.refused("habits={date: 2019-03-05, cities: [A, B]}")
+
+
+def test_an_overnight_trains_load_is_not_split_between_two_dates(desk):
+    desk.write(
+        "tickets.csv",
+        """
+        passenger,departure,from_station,to_station,train
+        short,2019-03-08 22:00,A,B,N1
+        late,2019-03-09 01:30,B,C,N1
+        """,
+    )
+    desk.write("people.csv", "passenger,native_city\nshort,C\n")
+    desk.write("timetable.csv", "train,station,seats\nN1,A,4\nN1,B,\nN1,C,\n")
+    desk.write("job.yaml", "inputs: {tickets: tickets.csv, passengers: people.csv, timetable: timetable.csv}")
+    desk.run(ranks=2)
+    assert desk.lines("overriding", "date", "from_station", "ticketed", "at_risk", "load") == [
+        "2019-03-08,B,1,1,0.5"
+    ]
