@@ -146,7 +146,7 @@ def test_hourly_counts_give_periods_headways_and_express_stops(desk):
     assert desk.lines("express_stops", "station", "stop") == ["A,1", "B,0", "C,0", "D,1"]
     assert float(desk.rows("express_plans")[0]["passengers_losing"]) == 50
 
-    desk.run("express_stops.stop_seconds=1")
+    desk.run("express_stops.stop_seconds=0")
     assert float(desk.rows("express_plans")[0]["net_minutes"]) < 0
     assert desk.lines("express_stops", "stop", "expresses", "net_minutes") == ["1,0,0"] * 4
 
