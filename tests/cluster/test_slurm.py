@@ -34,7 +34,7 @@ def test_a_run_stops_on_the_early_signal_is_requeued_and_ends_with_the_same_tabl
     desk.fareflow("generate", "rail", ".", "--people", 60_000)
     desk.run("output=alone", only="chains,city_od")
     plain = (desk.folder / "job.yaml").read_text() + "read_bytes: 20000\n"
-    desk.write("job.yaml", plain + "exchange_bytes: 12\n")  # so slow that the signal is sure to come first
+    desk.write("job.yaml", plain + "exchange_bytes: 1\n")  # so slow that the signal is sure to come first
     job = submit(slurm, desk, ROOT / "slurm/run.sbatch", "job.yaml", "--only", "chains,city_od")
     wait_for("the start", lambda: re.search(r"rail_stations: \d+ rows", log_of(desk, job)))
     desk.write("job.yaml", plain)
