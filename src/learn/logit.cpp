@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include <Eigen/Cholesky>
 
@@ -15,8 +16,8 @@ namespace {
 constexpr int kMaxSteps = 60;
 /// The fit ends when a full step promises less than this gain in log likelihood.
 constexpr double kTolerance = 1e-4;
-/// A step that promises less than this is so short that the curvature stays as it was.
-constexpr double kSmallPromise = 0.1;
+/// The curvature is found anew after a long step, and after a middling one unless it has served well.
+constexpr double kLargePromise = 300, kSmallPromise = 0.1, kGoodProgress = 10;
 /// Less likely alternatives are left out of the curvature: it sets the path to the optimum, not the optimum.
 constexpr double kNegligibleChance = 1e-3;
 
@@ -101,12 +102,13 @@ std::vector<double> descend(const Choices& choices, std::size_t stride, std::spa
   Eigen::VectorXd weights = Eigen::Map<const Eigen::VectorXd>(start.data(), std::ssize(start));
   Loss loss = loss_at(choices, stride, weights, centre, precision, true);
   // Newton's method, with the step halved whenever it overshoots.
-  double length = 1;
+  double length = 1, last_promise = HUGE_VAL;
   for (int i = 0; i < steps; ++i) {
     const Eigen::VectorXd step = loss.curvature.llt().solve(loss.slope);
     const double promise = step.dot(loss.slope) / 2;
     if (promise < kTolerance) break;
-    const bool curved = promise > kSmallPromise && i + 1 < steps;
+    const bool slow = kGoodProgress * promise > std::exchange(last_promise, promise);
+    const bool curved = promise > (slow ? kSmallPromise : kLargePromise) && i + 1 < steps;
     const Eigen::VectorXd trial = weights - length * step;
     if (Loss there = loss_at(choices, stride, trial, centre, precision, curved); there.value < loss.value) {
       if (!curved) there.curvature = std::move(loss.curvature);
