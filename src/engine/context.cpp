@@ -58,13 +58,6 @@ std::vector<Day> Context::full_days(std::initializer_list<std::string_view> inpu
   return engine::full_days(job(), run_.inputs, inputs, job().period, mode);
 }
 
-std::array<int, 2> Context::count_full_days(std::initializer_list<std::string_view> inputs,
-                                            std::optional<Mode> mode) const {
-  std::array<int, 2> counts{};
-  for (const Day day : full_days(inputs, mode)) ++counts[calendar().is_workday(day)];
-  return counts;
-}
-
 DayRange Context::changed_days() const { return engine::changed_days(run_); }
 
 Seconds Context::interval_of(std::string_view counts) const {

@@ -46,9 +46,6 @@ class Context {
   /// The reported days that are not nearly empty, rising. Without a mode, all records count.
   std::vector<Day> full_days(std::initializer_list<std::string_view> inputs,
                              std::optional<Mode> mode = {}) const;
-  /// How many of those are days off, and how many working days.
-  std::array<int, 2> count_full_days(std::initializer_list<std::string_view> inputs,
-                                     std::optional<Mode> mode = {}) const;
   /// From the first to the last day that an update adds to or replaces.
   DayRange changed_days() const;
   /// Counts do not say how long their intervals are: the longest that fits all their times, up to an hour.

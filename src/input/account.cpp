@@ -88,8 +88,8 @@ void refuse_if_unusable(const InputSchema& schema, const std::vector<Layout>& la
   if (const auto& [rows, first] = account.held; rows > 0) {
     throw InputError(
         fmt::format("{} line {}: `previous` already holds {}, and {} rows may be copies. Set `held_records` "
-                    "to `skip` if they are, or to `add` if they "
-                    "came late. If the inputs have all of a day, list it under replace_days",
+                    "to `skip` if they are, or to `add` if they came late. "
+                    "If the inputs have all of a day, list it under replace_days",
                     layouts[first.file.first].files[first.file.second].name, first.line, first.reason, rows));
   }
   // Many bad cells, even optional ones, are the sign of a wrong column or of words that are not mapped.

@@ -21,8 +21,7 @@ namespace {
 
 constexpr std::string_view kSetTimezone =
     "and days and hours are counted by the local clock. Set `timezone`, such as Asia/Shanghai, or UTC to "
-    "take "
-    "the times as they are";
+    "take the times as they are";
 
 /// Normalised, and without the quotes that stay on a cell where a space comes before them.
 std::string clean(std::string_view cell) {

@@ -1,7 +1,6 @@
 #include "network/build.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 #include <tuple>
@@ -17,8 +16,6 @@ namespace {
 /// The rows of one line and branch, in the order of their sequence.
 using Run = std::vector<NetworkRow>;
 using SectionKey = std::tuple<Line, Station, Station>;
-
-constexpr std::array kSectionValues{&NetworkRow::run_seconds, &NetworkRow::metres};
 
 /// Exports write 0 for a value that they do not have.
 double positive_or_unknown(double value) { return value > 0 && std::isfinite(value) ? value : kNoNumber; }
@@ -228,14 +225,13 @@ MetroGraph build_graph(std::span<const NetworkRow> rows, std::span<const Transfe
                        const GraphSettings& settings, std::span<const std::string> line_names) {
   std::vector<Run> runs = split_into_runs(rows, line_names);
   for (Run& run : runs) {
-    for (const auto value : kSectionValues) shift_values_to_next(run, value);
+    for (const auto value : {&NetworkRow::run_seconds, &NetworkRow::metres}) shift_values_to_next(run, value);
   }
   attach_spurs(runs);
   part_directions(runs);
   std::vector<Position> positions;
   for (Run& run : runs) {
     spread_oneway(run);
-
     for (const NetworkRow& row : run) {
       positions.resize(std::max(positions.size(), index(row.station) + 1));
       if (!positions[index(row.station)].known()) positions[index(row.station)] = row.position;

@@ -39,7 +39,7 @@ class BusOd : public TallyStage {
     map_ = &context.get<bus::StopMap>();
     days_ = context.reported({"taps", "trips"});
     full_days_ = context.full_days({"taps", "trips"}, Mode::bus);
-    day_counts_ = context.count_full_days({"taps", "trips"}, Mode::bus);
+    for (const Day day : full_days_) ++day_counts_[context.calendar().is_workday(day)];
     periods_ =
         static_cast<int>((context.service_days().start + kDay + period_seconds_ - 1) / period_seconds_);
     std::int64_t stops = 0, hops = 0;

@@ -59,8 +59,10 @@ class Commuters : public BucketStage {
 
   void begin(Context& context) override {
     map_ = &context.get<bus::StopMap>();
+    const auto worked = std::ranges::count_if(context.full_days({"taps", "trips"}),
+                                              [&](Day day) { return context.calendar().is_workday(day); });
     const bus::WorkingDays days{context.service_days(), context.reported({"taps", "trips"}),
-                                context.count_full_days({"taps", "trips"})[1]};
+                                static_cast<int>(worked)};
     context.provide(CommuteSearch{days, settings_});
     stays_.emplace(*map_, days, settings_);
     apriori_.emplace(*map_, days, settings_);

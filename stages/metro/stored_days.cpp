@@ -100,7 +100,6 @@ void StoredTrips::for_each_card(const store::Batch& batch, std::size_t first_row
           {.entry_time = entry,
            .entry_station = codes_[batch.value(row, from)],
            .exit_station = codes_[batch.value(row, to)],
-
            .card_type = batch.text(row, card_type) == "single" ? CardType::single : CardType::stored,
            .inferred = static_cast<std::uint8_t>(batch.value(row, inferred)),
            .derived = static_cast<std::uint8_t>(guessed ? 0 : kEntryStation | kExitStation),

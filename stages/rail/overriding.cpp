@@ -82,7 +82,6 @@ class Overriding : public TallyStage {
       if (at_risk == 0) continue;
       const auto place = cells.place(cell);
       const rail::Call &from = timetable_->calls()[place[1]], &to = timetable_->calls()[place[1] + 1];
-
       table.add(days_.first + place[0], from.train, from.station, to.station, from.seats, ticketed, at_risk,
                 cells.count(cell, kSeenThere), share_of(ticketed + at_risk, std::max<Value>(from.seats, 0)));
     }

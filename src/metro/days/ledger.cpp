@@ -80,7 +80,7 @@ void DayLedger::recode_columns(std::span<const Station> codes, std::size_t stati
 
 std::vector<Day> DayLedger::full_days() const {
   std::map<Day, double> totals;
-  for (const Day day : days()) totals[day] = static_cast<double>(total(day));
+  for (const Day day : days()) totals[day] = total(day);
   return fareflow::full_days(totals);
 }
 
